@@ -84,7 +84,8 @@ def test_every_target_has_a_module_and_every_pattern_a_cell():
     for target in registration.targets.values():
         assert (PACKAGE / "render" / f"{target.kind}s" / f"{target.name}.py").is_file()
         assert (target.paper == "silica") == ("10.17605/OSF.IO/AFSDU" in target.key)
-    for needing in (*registration.targets.values(), *registration.questions.values()):
+    papers = [target for target in registration.targets.values() if not target.extra]
+    for needing in (*papers, *registration.questions.values()):
         assert [pattern for pattern in needing.needs if not study.parts(pattern)] == []
 
 

@@ -85,7 +85,7 @@ def sparse(folder):
 
 
 def test_the_list_holds_every_registered_figure():
-    targets = load_registration().targets.values()
+    targets = [target for target in load_registration().targets.values() if not target.extra]
     assert {t.name for t in targets if (t.kind, t.paper) == ("figure", "silica")} == set(FIGURES)
 
 

@@ -19,6 +19,7 @@ from silica.render.deliver import deliver
 from silica.report import notebooks, planning
 from silica.report.page import write_report
 from silica.study.registration import load_registration
+from silica.study.study import load_study
 
 pytestmark = pytest.mark.usefixtures("workdir")
 NOTICE = "Demo <script>alert(1)</script> {braces} {{ 7 * 7 }} *stars* `ticks`_"
@@ -41,6 +42,9 @@ def narrow_registration(questions, targets):
     for target in file["targets"].values():
         target["questions"] = [q for q in target.get("questions", []) if q in questions]
     path.write_text(yaml.safe_dump(file, sort_keys=False), encoding="utf-8")
+    Path("config/targets").mkdir(exist_ok=True)
+    for extra in HOME.glob("config/targets/*.yaml"):
+        Path("config/targets", extra.name).write_text("version: 1")
     return load_registration()
 
 
@@ -88,7 +92,7 @@ def test_the_report_opens_with_the_verdicts_and_stands_alone():
         assert "Tier 1, exploratory" in shown.stdout
 
 
-@pytest.mark.parametrize("question", load_registration().questions)
+@pytest.mark.parametrize("question", load_registration().within(load_study("paper")).questions)
 def test_each_notebook_s_code_runs_on_what_its_question_needs(question, society, monkeypatch):
     monkeypatch.setattr(notebooks, "fragments", lambda study, targets: f"{len(targets)} targets")
     cells = json.loads(planning.notebook_source(question).read_bytes())["cells"]

@@ -26,7 +26,7 @@ from silica.render.table import Column, Entry, Table, shown
 from silica.study import anchors
 from silica.study.registration import load_registration
 
-TARGETS = load_registration().targets
+TARGETS = {name: t for name, t in load_registration().targets.items() if not t.extra}
 TABLES = [t for t in TARGETS.values() if t.kind == "table" and t.paper == "silica"]
 HOSTILE = [
     '=HYPERLINK("x")',

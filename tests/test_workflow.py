@@ -14,6 +14,7 @@ from silica.files import checksum
 from silica.paths import HOME
 from silica.record.runs import context_of, read_run
 from silica.study.registration import load_registration
+from silica.study.study import load_study
 
 OFFLINE = {"HF_HUB_OFFLINE": "1"}
 PAPER = ("--cores", "1", "--resources", "gpu=1", "all")
@@ -34,7 +35,7 @@ def smoke(tmp_path_factory):
 
 
 def test_every_target_is_built_and_labelled(smoke):
-    for name, target in load_registration().targets.items():
+    for name, target in load_registration().within(load_study("smoke")).targets.items():
         folder = smoke / "reports/smoke" / f"{target.kind}s"
         if target.kind == "table":
             for suffix in ("csv", "md", "tex"):
@@ -126,7 +127,7 @@ def test_the_papers_command_lists_its_whole_dag_offline(workdir):
     jobs = planned(run("snakemake", *PAPER, "-n", cwd=check_out(workdir), env=OFFLINE))
     assert jobs["download_model"] == 12 + 1  # and the embedder
     assert jobs["simulate"] > 11 * 84
-    assert jobs.keys() >= load_registration().targets.keys()
+    assert jobs.keys() >= load_registration().within(load_study("paper")).targets.keys()
 
 
 def test_without_a_gpu_the_paper_stops_before_any_download(workdir):

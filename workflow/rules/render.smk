@@ -1,9 +1,10 @@
-# One rule per target in config/registration.yaml, under the target's name.
+# One rule per target in config/registration.yaml and config/targets/, under the target's name.
 DELIVERABLES = list(rules.statistics.output)
 
-for target in REGISTRATION.targets.values():
+for target in DECLARED.targets.values():
     shown, others = reporting.outputs(STUDY, target)
-    DELIVERABLES += [shown, *others]
+    if target.name in REGISTRATION.targets:
+        DELIVERABLES += [shown, *others]
 
     rule:
         name:
@@ -14,7 +15,7 @@ for target in REGISTRATION.targets.values():
             report(
                 shown,
                 caption="../report/target.rst",
-                category=reporting.category(REGISTRATION, target),
+                category=reporting.category(DECLARED, target),
                 labels={"Target": target.label, "Title": target.title},
             ),
             others,

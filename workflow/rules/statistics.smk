@@ -3,7 +3,8 @@ from silica.study.anchors import load_anchors
 from silica.study.registration import load_registration
 
 with planning.plainly():
-    REGISTRATION = load_registration()
+    DECLARED = load_registration()
+    REGISTRATION = DECLARED.within(STUDY)
     load_anchors()  # so that a fault in them shows before any inference
 
 

@@ -16,6 +16,12 @@ def locate(relative: str) -> Path:
     return own if own.exists() else HOME / relative
 
 
+def locate_all(pattern: str) -> list[Path]:
+    """Likewise for every shipped or own file that matches `pattern`, in the order of their names."""
+    names = {path.relative_to(root) for root in (Path(), HOME) for path in root.glob(pattern)}
+    return [locate(str(name)) for name in sorted(names)]
+
+
 def cache() -> Path:
     """Builds that every checkout on this machine can share."""
     if chosen := os.environ.get("SILICA_CACHE"):

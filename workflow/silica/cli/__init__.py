@@ -4,7 +4,8 @@ import sys
 
 import typer
 
-from silica.cli import ask, audit, doctor, steps
+from silica.cli import steps
+from silica.discovery import modules
 from silica.errors import SilicaError
 
 app = typer.Typer(
@@ -13,10 +14,11 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.command()(ask.ask)
-app.command()(doctor.doctor)
-for command in (audit.verify, audit.show, audit.unpack, audit.prune):
-    app.command()(command)
+for module in modules(__name__):
+    for command in getattr(module, "COMMANDS", ()):
+        app.command()(command)
+    for command in getattr(module, "STEPS", ()):
+        steps.app.command()(command)
 app.add_typer(steps.app, name="step", hidden=True)
 
 

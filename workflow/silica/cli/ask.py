@@ -63,3 +63,6 @@ def _labels(choices: str) -> list[str]:
             "--choices needs two or more different, non-empty replies, such as cooperate,defect"
         )
     return labels
+
+
+COMMANDS = [ask]

@@ -104,3 +104,6 @@ def _run_file(what: list[str], study: str | None) -> Path:
     if not (number.isdecimal() and int(number) < len(files)):
         raise SilicaError(f"RUN must be a number from 0 to {len(files) - 1}, not '{number}'")
     return files[int(number)]
+
+
+COMMANDS = [verify, show, unpack, prune]

@@ -19,3 +19,6 @@ def doctor(study: StudyName = None) -> None:
         if opened.config.requires_gpu:
             print(DEMO)
         raise typer.Exit(1)
+
+
+COMMANDS = [doctor]

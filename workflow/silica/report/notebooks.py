@@ -46,7 +46,7 @@ class Chapter:
         self.study, registration = load_study(study), load_registration()
         self.question = registration.question(question)
         self.results = Results(self.study, self.question.needs)
-        self._targets = registration.shown_under(question)
+        self._targets = registration.within(self.study).shown_under(question)
 
     def heading(self) -> Html:
         return Html(fill("heading.html", question=self.question, config=self.study.config))

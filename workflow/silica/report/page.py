@@ -18,7 +18,7 @@ from silica.study.study import CLASSICAL, Study
 
 
 def write_report(study: Study) -> None:
-    registration = load_registration()
+    registration = load_registration().within(study)
     results = Results(study, registration.question(VERDICTS).needs)
     verdicts = sorted(certify(results), key=lambda verdict: (-verdict.tier, not verdict.tested))
     runs = [(task.model_name == CLASSICAL, task.runs) for task in study.tasks.values()]

@@ -1,4 +1,4 @@
-"""Targets, as `config/registration.yaml` keys them to their paper's plan."""
+"""Targets, as `config/registration.yaml` and `config/targets/` key them to their paper's plan."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,8 +7,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from silica.errors import SilicaError
-from silica.paths import Folders, locate
+from silica.paths import Folders, locate, locate_all
 from silica.study.reading import Strict, read, suggestion
+from silica.study.study import Study
 
 Identifier = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,59}$")]
 Relative = Annotated[str, Field(pattern=r"^(\w[\w.+-]*/)*\w[\w.+-]*$")]
@@ -27,6 +28,7 @@ class Question(Strict):
     title: str
     text: str
     needs: list[str] = []  # the cells that its notebook reads
+    optional: bool = False  # left out of a report in which it has no target
 
     @property
     def heading(self) -> str:
@@ -45,6 +47,7 @@ class Declaration(Strict):
     status: Status
     remark: str = ""  # what qualifies the status
     needs: list[str] = []  # cell patterns
+    when: list[str] = []  # `all` and the report hold it only if the study plays such a cell
     files: list[Relative] = []  # further inputs, under results/STUDY/
     anchors: list[str] = []  # the human anchors that it reads
     published: list[Identifier] = []  # and the tables in anchors/published/
@@ -57,9 +60,18 @@ class RegistrationFile(Strict):
     targets: dict[Identifier, Declaration]
 
 
+class TargetsFile(Strict):
+    """Targets beyond the papers'."""
+
+    version: Literal[1] = 1
+    questions: dict[Identifier, Question] = {}
+    targets: dict[Identifier, Declaration] = {}
+
+
 class Target(Declaration):
     name: str
     key: str  # the line that every deliverable carries
+    extra: bool = False  # declared in config/targets/
 
     def paths(self, folders: Folders) -> list[Path]:
         folder = folders.reports / f"{self.kind}s"
@@ -86,26 +98,45 @@ class Registration:
             raise SilicaError(f"there is no question '{name}'; {suggestion(name, self.questions)}")
         return self.questions[name]
 
+    def within(self, study: Study) -> "Registration":
+        """What `all` builds for this study, and what its report shows."""
+        targets = {k: t for k, t in self.targets.items() if not t.when or study.parts(*t.when)}
+        shown = {question for target in targets.values() for question in target.questions[:1]}
+        questions = {k: q for k, q in self.questions.items() if k in shown or not q.optional}
+        return Registration(self.papers, questions, targets)
+
     def shown_under(self, question: str | None) -> list[Target]:
         """A target is shown once, under its first question. None: those that have none."""
         return [t for t in self.targets.values() if next(iter(t.questions), None) == question]
 
 
 def load_registration() -> Registration:
-    path = locate("config/registration.yaml")
-    file = read(RegistrationFile, path)
-    targets = {}
-    for name, declared in file.targets.items():
-        for field, used, known in (
-            ("paper", [declared.paper], file.papers.keys()),
-            ("questions", declared.questions, file.questions.keys()),
-        ):
-            for unknown in set(used) - known:
-                raise SilicaError(
-                    f"{path}: targets.{name}.{field}: no '{unknown}'; {suggestion(unknown, known)}"
-                )
-        targets[name] = Target(name=name, key=_key(declared, file), **declared.model_dump())
-    return Registration(file.papers, file.questions, targets)
+    main = locate("config/registration.yaml")
+    file = read(RegistrationFile, main)
+    extras = {path: read(TargetsFile, path) for path in locate_all("config/targets/*.yaml")}
+    questions = dict(file.questions)
+    for extra in extras.values():
+        questions |= extra.questions
+    file = file.model_copy(update={"questions": questions})
+    targets: dict[str, Target] = {}
+    declarations = {main: file.targets} | {path: extra.targets for path, extra in extras.items()}
+    for path, declared_here in declarations.items():
+        for name, declared in declared_here.items():
+            if name in targets:
+                raise SilicaError(f"{path}: targets.{name}: that name is taken; choose another")
+            _check(declared, file, f"{path}: targets.{name}")
+            key = _key(declared, file)
+            targets[name] = Target(name=name, key=key, extra=path != main, **declared.model_dump())
+    return Registration(file.papers, questions, targets)
+
+
+def _check(declared: Declaration, file: RegistrationFile, where: str) -> None:
+    for field, used, known in (
+        ("paper", [declared.paper], file.papers.keys()),
+        ("questions", declared.questions, file.questions.keys()),
+    ):
+        for unknown in set(used) - known:
+            raise SilicaError(f"{where}.{field}: no '{unknown}'; {suggestion(unknown, known)}")
 
 
 def _key(declared: Declaration, file: RegistrationFile) -> str:
