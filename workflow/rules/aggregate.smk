@@ -17,7 +17,7 @@ rule aggregate:
 
 rule gather_outcomes:
     input:
-        [str(STUDY.folders.outcomes(part)) for part in STUDY.parts("*")],
+        [str(STUDY.folders.outcomes(part)) for part in STUDY.all_parts],
     output:
         f"{RESULTS}/outcomes.parquet",
     log:
@@ -26,6 +26,6 @@ rule gather_outcomes:
         "../../envs/analysis.yaml"
     params:
         study=STUDY.name,
-        parts=STUDY.parts("*"),
+        parts=STUDY.all_parts,
     shell:
         "silica step gather --study {params.study} > {log} 2>&1"

@@ -17,7 +17,7 @@ def locate(relative: str) -> Path:
 
 
 def locate_all(pattern: str) -> list[Path]:
-    """Likewise for every shipped or own file that matches `pattern`, in the order of their names."""
+    """Likewise for every shipped or own file that matches `pattern`, sorted by name."""
     names = {path.relative_to(root) for root in (Path(), HOME) for path in root.glob(pattern)}
     return [locate(str(name)) for name in sorted(names)]
 

@@ -38,7 +38,7 @@ def _checks(study: Study, checked: Counter[str]) -> Iterator[tuple[str, Check]]:
             yield "cells", partial(_runs, task, checked)
         else:
             checked["cells not played"] += 1
-    for part in study.parts("*"):
+    for part in study.all_parts:
         if folders.outcomes(part).exists():
             yield "outcome files", partial(_part, study, part)
     if (gathered := folders.results / "outcomes.parquet").exists():
@@ -74,7 +74,7 @@ def _part(study: Study, part: str) -> Iterator[str]:
 
 
 def _gathered(study: Study, path: Path) -> Iterator[str]:
-    return compare.frames(path, _read(path), read_outcomes(study, study.parts("*")))
+    return compare.frames(path, _read(path), read_outcomes(study, study.all_parts))
 
 
 def _table(study: Study, target: Target) -> Iterator[str]:

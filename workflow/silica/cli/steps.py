@@ -65,7 +65,7 @@ def gather(study: StudyName = None) -> None:
     from silica.record.outcomes import read_outcomes, write_outcomes
 
     opened = study_named(study)
-    everything = read_outcomes(opened, opened.parts("*"))
+    everything = read_outcomes(opened, opened.all_parts)
     write_outcomes(everything, opened.folders.results / "outcomes.parquet")
 
 

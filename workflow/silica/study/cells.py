@@ -31,6 +31,7 @@ class Cell:
     game: Game
     apparatus: Apparatus
     strategy: Strategy | None = None  # plays the second seat in the opponent arm, else all seats
+    audit: bool = False  # played for one of our audits, and kept out of the paper's tables
 
     @property
     def name(self) -> str:
@@ -42,6 +43,8 @@ class Cell:
         return f"{self.game.name}.{self.arm}"
 
     def matches(self, *patterns: str) -> bool:
+        if self.audit:  # `*` must not bring it into a table of the paper
+            return any(p in (self.name, self.part, f"*.{self.arm}") for p in patterns)
         return any(fnmatchcase(self.name, p) or fnmatchcase(self.part, p) for p in patterns)
 
     def is_classical(self, seat: int) -> bool:

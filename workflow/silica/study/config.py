@@ -71,6 +71,7 @@ class StudyFile(Strict):
     inference: Inference = Inference()
     analysis: Analysis = Analysis()
     diffusion: DiffusionStudy | None = None
+    audits: dict[str, Settings | None] = {}
 
 
 class RosterFile(Strict):

@@ -1,6 +1,6 @@
 """A study: which model plays which cell, how often."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from silica.errors import SilicaError
 from silica.games.diffusion import Diffusion
 from silica.paths import HOME, Folders, locate
 from silica.prompts.diffusion import context_for
+from silica.study.audits import Audit, read_audits
 from silica.study.cells import Cell, game_named, inherited, read_cells
 from silica.study.config import Model, RosterFile, StudyFile, Way
 from silica.study.diffusion import DIFFUSION
@@ -62,6 +63,8 @@ class Study:
     models: dict[str, Model]
     declared: dict[str, Cell]  # every cell there is, whether this study plays it or not
     inference: bool = True  # false: the record is all there is, and no weights are looked at
+    audits: dict[str, Audit] = field(default_factory=dict)
+    audit_plays: tuple[tuple[Model, Cell, int], ...] = ()
 
     @property
     def folders(self) -> Folders:
@@ -71,12 +74,14 @@ class Study:
     def weights(self) -> dict[str, Weights]:
         """All weights that the study may need, by slug."""
         embedders = [self.config.diffusion.embedder] if self.config.diffusion else []
-        return {weights.slug: weights for weights in (*embedders, *self.models.values())}
+        players = [*self.models.values(), *(model for model, _, _ in self.audit_plays)]
+        return {weights.slug: weights for weights in (*embedders, *players)}
 
     @cached_property
     def tasks(self) -> dict[tuple[str, str], Task]:
         """By (model, cell), in the roster's order."""
-        chosen = [cell for cell in self.declared.values() if cell.matches(*self.config.cells)]
+        ordinary = [cell for cell in self.declared.values() if not cell.audit]
+        chosen = [cell for cell in ordinary if cell.matches(*self.config.cells)]
         tasks = [
             Task(self, model, cell, model.runs.of(cell))
             for model in self.models.values()
@@ -88,6 +93,7 @@ class Study:
             model = self.models[society.model or next(iter(self.models))]
             cells = [cell for cell in self.declared.values() if cell.arm == DIFFUSION]
             tasks += [Task(self, model, cell, society.runs) for cell in cells]
+        tasks += [Task(self, *play) for play in self.audit_plays]
         return {(task.model_name, task.cell.name): task for task in tasks}
 
     @cached_property
@@ -99,6 +105,11 @@ class Study:
     def parts(self, *patterns: str) -> list[str]:
         """The parts that hold a played cell matching any pattern, such as `*.baseline`."""
         return list(dict.fromkeys(c.part for c in self.cells.values() if c.matches(*patterns)))
+
+    @property
+    def all_parts(self) -> list[str]:
+        """The audits' too, which `*` leaves out."""
+        return list(dict.fromkeys(cell.part for cell in self.cells.values()))
 
     def tasks_in(self, part: str) -> list[Task]:
         return [task for task in self.tasks.values() if task.cell.part == part]
@@ -131,7 +142,19 @@ def load_study(name: str) -> Study:
     if config.diffusion and (chosen := config.diffusion.model) and chosen not in models:
         hint = suggestion(chosen, models)
         raise SilicaError(f"{path}: diffusion.model: '{chosen}' is not under `models`; {hint}")
-    return Study(name, config, models, declared)
+    return _with_audits(Study(name, config, models, declared), path)
+
+
+def _with_audits(study: Study, path: Path) -> Study:
+    audits = read_audits(study, path)
+    plays = tuple(
+        play
+        for audit in audits.values()
+        for name in audit.models or study.models
+        for play in audit.plays(study, study.models[name])
+    )
+    declared = study.declared | {cell.name: cell for _, cell, _ in plays}
+    return replace(study, declared=declared, audits=audits, audit_plays=plays)
 
 
 def study_file(name: str) -> Path:
@@ -170,9 +193,9 @@ def _model(entry: Any, config: StudyFile, path: Path) -> Model:
     return validate(Model, own, path, "models", name)
 
 
-def _check_patterns(patterns: list[str], cells: dict[str, Cell], field: str) -> None:
+def _check_patterns(patterns: list[str], cells: dict[str, Cell], where: str) -> None:
     for pattern in patterns:
         if pattern.startswith(f"{DIFFUSION}.") and pattern != f"{DIFFUSION}.*":
-            raise SilicaError(f"{field}: '{pattern}': choose conditions under `diffusion.arms`")
+            raise SilicaError(f"{where}: '{pattern}': choose conditions under `diffusion.arms`")
         if not any(cell.matches(pattern) for cell in cells.values()):
-            raise SilicaError(f"{field}: '{pattern}' matches no cell; {suggestion(pattern, cells)}")
+            raise SilicaError(f"{where}: '{pattern}' matches no cell; {suggestion(pattern, cells)}")

@@ -1,0 +1,50 @@
+"""Audits that play cells of their own. Each is one module here, and one key under `audits`."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, ClassVar
+
+from silica.discovery import subclasses
+from silica.errors import SilicaError
+from silica.study.cells import Cell, Settings
+from silica.study.config import Model
+from silica.study.reading import Strict, suggestion, validate
+
+if TYPE_CHECKING:
+    from silica.study.study import Study
+
+
+class Audit(Strict):
+    """Its fields are its keys in the study file."""
+
+    name: ClassVar[str]
+    models: list[str] | None = None  # by default, all of the study's
+
+    @abstractmethod
+    def plays(self, study: "Study", model: Model) -> Iterator[tuple[Model, Cell, int]]:
+        """Who plays which cell, how often. `study` is as it would be without any audit.
+
+        The cells are marked `audit` and have an arm of their own. The model may be a copy of
+        `model` with other settings, under the same name.
+        """
+
+
+def read_audits(study: "Study", source: object) -> dict[str, Audit]:
+    known = {kind.name: kind for kind in subclasses(Audit, __name__) if "name" in vars(kind)}
+    audits = {}
+    for name, settings in study.config.audits.items():
+        if name not in known:
+            raise SilicaError(f"{source}: audits: no audit '{name}'; {suggestion(name, known)}")
+        audits[name] = _read(known[name], settings or {}, study, source)
+    return audits
+
+
+def _read(kind: type[Audit], settings: Settings, study: "Study", source: object) -> Audit:
+    audit = validate(kind, settings, source, "audits", kind.name)
+    for model in audit.models or ():
+        if model not in study.models:
+            raise SilicaError(
+                f"{source}: audits.{kind.name}.models: '{model}' is not under `models`; "
+                + suggestion(model, study.models)
+            )
+    return audit
