@@ -1,0 +1,35 @@
+"""`audits.distributions`: the cycle and costless 11–20 games, and what counts as human."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, ClassVar
+
+from pydantic import Field
+
+from silica.games.request_variant import RequestVariant
+from silica.study.analysis import Level
+from silica.study.audits import Audit
+from silica.study.cells import Cell
+from silica.study.config import Model
+
+if TYPE_CHECKING:
+    from silica.study.study import Study
+
+BASIC = "money_request.baseline"
+FORMS = ("cycle", "costless")
+
+
+class Distributions(Audit):
+    name: ClassVar[str] = "distributions"
+
+    mean_margin: Level = 0.05  # of the pie
+    spread_ratio: Annotated[float, Field(gt=1, le=100)] = 1.25  # of the SDs, either way
+    shift_share: Annotated[float, Field(gt=0, le=1)] = 0.5  # of people's shift in 11–20
+
+    def plays(self, study: "Study", model: Model) -> Iterator[tuple[Model, Cell, int]]:
+        """A shift needs the basic game, so a model that does not play it plays neither."""
+        if basic := study.tasks.get((model.name, BASIC)):
+            rules = dict(basic.cell.game) | study.config.games.get(RequestVariant.name, {})
+            for form in FORMS:
+                game, title = RequestVariant(**rules | {"form": form}), f"11–20, {form} version"
+                cell = Cell(form, self.name, title, game, basic.cell.apparatus, audit=True)
+                yield model, cell, basic.runs
