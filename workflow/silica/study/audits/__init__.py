@@ -1,7 +1,7 @@
 """Audits that play cells of their own. Each is one module here, and one key under `audits`."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from silica.discovery import subclasses
@@ -11,13 +11,14 @@ from silica.study.config import Model
 from silica.study.reading import Strict, suggestion, validate
 
 if TYPE_CHECKING:
-    from silica.study.study import Study
+    from silica.study.study import Study, Task
 
 
 class Audit(Strict):
     """Its fields are its keys in the study file."""
 
     name: ClassVar[str]
+    patterns: ClassVar[tuple[str, ...]] = ()  # the fields that hold patterns of cells
     models: list[str] | None = None  # by default, all of the study's
 
     @abstractmethod
@@ -27,6 +28,15 @@ class Audit(Strict):
         The cells are marked `audit` and have an arm of their own. The model may be a copy of
         `model` with other settings, under the same name.
         """
+
+
+def played(study: "Study", model: Model, patterns: Sequence[str]) -> list["Task"]:
+    """The model's tasks outside any audit whose cell matches a pattern."""
+    return [
+        task
+        for task in study.tasks.values()
+        if task.model_name == model.name and not task.cell.audit and task.cell.matches(*patterns)
+    ]
 
 
 def read_audits(study: "Study", source: object) -> dict[str, Audit]:
@@ -47,4 +57,11 @@ def _read(kind: type[Audit], settings: Settings, study: "Study", source: object)
                 f"{source}: audits.{kind.name}.models: '{model}' is not under `models`; "
                 + suggestion(model, study.models)
             )
+    for field in audit.model_fields_set.intersection(kind.patterns):
+        for pattern in getattr(audit, field) or ():
+            if not any(cell.matches(pattern) for cell in study.cells.values()):
+                raise SilicaError(
+                    f"{source}: audits.{kind.name}.{field}: '{pattern}' matches no cell that the "
+                    f"study plays; {suggestion(pattern, study.cells)}"
+                )
     return audit
