@@ -8,6 +8,7 @@ from snakemake.utils import min_version
 
 from silica import workflow as planning
 from silica.paths import locate
+from silica.project import module
 
 min_version("9.27")
 
@@ -15,14 +16,14 @@ min_version("9.27")
 configfile: locate("config/config.yaml")
 
 
-STUDY = planning.open_study(config, workflow.is_main_process)
+STUDY = planning.open_study(module.own_config(config, workflow), workflow.is_main_process)
 RESULTS = str(STUDY.folders.results)
 REPORTS = str(STUDY.folders.reports)
 THREADS = STUDY.config.inference.threads or planning.DEFAULT_THREADS  # --cores caps it
 
 
 onstart:
-    planning.start(STUDY, workflow)
+    planning.start(STUDY, module.own_jobs(workflow, rules))
 
 
 include: "workflow/rules/models.smk"
@@ -32,6 +33,7 @@ include: "workflow/rules/diffusion.smk"
 include: "workflow/rules/statistics.smk"
 include: "workflow/rules/render.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/card.smk"
 include: "workflow/rules/archive.smk"
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
-# The checkout, or the copy of its config, anchors and environments that a wheel carries.
+# The checkout, or the copy of its workflow, config, anchors and examples that a wheel carries.
 HOME = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[1]
 MODELS = Path("data/models")
 

@@ -1,5 +1,6 @@
 """Checks that take seconds, made before anything that takes hours."""
 
+import os
 import shutil
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -9,10 +10,14 @@ from typing import NamedTuple
 from silica import toolchain
 from silica.errors import SilicaError
 from silica.paths import MODELS
+from silica.project import engine
 from silica.study.roster import BITS_PER_WEIGHT, Weights
 from silica.study.study import Study
 
-DEMO = "To see the whole pipeline at work on any CPU, with two small models, run `make demo`."
+DEMO = (
+    "To see the whole pipeline at work on any CPU, with two small models, run "
+    "`silica run --config study=demo`, or `make demo` in a checkout."
+)
 
 
 class Finding(NamedTuple):
@@ -21,25 +26,44 @@ class Finding(NamedTuple):
     message: str
 
 
-def examine(study: Study, to_fetch: list[Weights], runs_here: bool = True) -> list[Finding]:
-    """`runs_here` is false on a cluster's login node, whose own GPU says nothing."""
+def examine(
+    study: Study, to_fetch: list[Weights], runs_here: bool = True, every_source: bool = False
+) -> list[Finding]:
+    """`runs_here` is false on a cluster's login node, whose own GPU and network say nothing.
+
+    An open repository is asked only with `every_source`, since its download fails as quickly.
+    """
     checks: dict[str, Callable[[], str]] = {}
-    if runs_here:
+    if runs_here and study.weights:
         checks["llama.cpp"] = partial(check_engine, study)
     checks["disk"] = partial(_disk, to_fetch)
-    checks |= {w.name: partial(_source, w) for w in to_fetch if w.gated or w.local}
+    for weights in to_fetch:
+        if every_source or weights.gated or weights.local:
+            checks[f"model {weights.name}"] = partial(check_source, weights)
+    for model in study.models.values():
+        if model.endpoint and runs_here:
+            checks[f"model {model.name}"] = partial(check_source, model)
     with ThreadPoolExecutor(8) as pool:
-        return list(pool.map(_finding, checks, checks.values()))
+        return list(pool.map(finding, checks, checks.values()))
 
 
 def require(study: Study, to_fetch: list[Weights], runs_here: bool = True) -> None:
-    faults = [found.message for found in examine(study, to_fetch, runs_here) if not found.passed]
-    if faults:
+    to_install = bool(os.environ.get(engine.OFFER) and study.weights and not engine.is_installed())
+    if to_install:
+        # Nobody should wait for a compiler only to hear that the study cannot start.
+        findings = examine(study, to_fetch, runs_here=False, every_source=True)
+        if runs_here and study.config.requires_gpu:
+            findings.append(finding("GPU", partial(check_gpu, study)))
+    else:
+        findings = examine(study, to_fetch, runs_here)
+    if faults := [found.message for found in findings if not found.passed]:
         lines = [
             f"The study '{study.name}' cannot start on this machine:",
             *(f"- {f}" for f in faults),
         ]
         raise SilicaError("\n".join(lines + [DEMO] * study.config.requires_gpu))
+    if to_install:
+        raise SystemExit(engine.WANTED)
 
 
 def disk_needed(to_fetch: Iterable[Weights]) -> float:
@@ -51,7 +75,7 @@ def disk_needed(to_fetch: Iterable[Weights]) -> float:
     return max(0, kept + working - there)
 
 
-def _finding(subject: str, check: Callable[[], str]) -> Finding:
+def finding(subject: str, check: Callable[[], str]) -> Finding:
     try:
         return Finding(subject, True, check())
     except SilicaError as error:
@@ -66,13 +90,27 @@ def check_engine(study: Study) -> str:
         return f"{version} on {', '.join(gpu.description for gpu in found)}"
     if not study.config.requires_gpu:
         return f"{version} on the CPU"
-    if not toolchain.has_driver():
-        fix = "No NVIDIA driver answers here; run it on a machine with a GPU."
-    elif not toolchain.find_nvcc():
-        fix = "Install the CUDA toolkit, then run `make env CUDA=yes`."
-    else:
-        fix = "Run `make env CUDA=yes`, and check CUDA_VISIBLE_DEVICES."
+    fix = _lacking() or f"Run `{engine.COMMAND} --cuda yes`, and check CUDA_VISIBLE_DEVICES."
     raise SilicaError(f"It needs a CUDA GPU, and llama.cpp finds none. {fix}")
+
+
+def check_gpu(study: Study) -> str:
+    """What the machine offers, whatever llama.cpp was built for."""
+    if not (lacking := _lacking()):
+        return "an NVIDIA driver and the CUDA toolkit are here"
+    if study.config.requires_gpu:
+        raise SilicaError(f"It needs a CUDA GPU. {lacking}")
+    if toolchain.has_driver():
+        return f"an NVIDIA driver answers, but nothing can be compiled for it. {lacking}"
+    return "no NVIDIA driver answers, and this study needs none"
+
+
+def _lacking() -> str | None:
+    if not toolchain.has_driver():
+        return "No NVIDIA driver answers here; run it on a machine with a GPU."
+    if not toolchain.find_nvcc():
+        return f"Install the CUDA toolkit, then run `{engine.COMMAND} --cuda yes`."
+    return None
 
 
 def _disk(to_fetch: list[Weights]) -> str:
@@ -86,7 +124,12 @@ def _disk(to_fetch: list[Weights]) -> str:
     return f"{free:.0f} GB free, about {needed:.1f} GB needed for weights"
 
 
-def _source(weights: Weights) -> str:
+def check_source(weights: Weights) -> str:
+    if weights.endpoint:
+        from silica.inference.endpoint import check_endpoint
+
+        return check_endpoint(weights)
+
     from silica.inference import hub
     from silica.inference.weights import local_files
 

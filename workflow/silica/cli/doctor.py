@@ -1,24 +1,66 @@
 """`silica doctor`: can this machine run a study?"""
 
+from enum import StrEnum
+from functools import partial
+from typing import Annotated
+
 import typer
 
 from silica.cli.options import StudyName, study_named
+from silica.errors import SilicaError
 
 
-def doctor(study: StudyName = None) -> None:
-    """Check the study's files, llama.cpp, the GPU, disk space and access to gated models."""
-    from silica.preflight import DEMO, examine
+class Cuda(StrEnum):
+    auto = "auto"
+    yes = "yes"
+    no = "no"
+
+
+def doctor(
+    study: StudyName = None,
+    install: Annotated[
+        bool, typer.Option("--install", help="First build llama.cpp for this machine.")
+    ] = False,
+    cuda: Annotated[
+        Cuda | None,
+        typer.Option(help="With --install. By default, if a toolkit and a driver are present."),
+    ] = None,
+) -> None:
+    """Check the install, the study's files, llama.cpp, the GPU, disk, the hub and endpoints."""
+    from silica.preflight import DEMO, Finding, check_gpu, examine, finding
+    from silica.project import engine
+    from silica.project.health import NO_STUDY, check_install, is_study_folder
     from silica.workflow import is_ready
 
-    opened = study_named(study)
-    print(f"ok    study: {opened.name}, {len(opened.models)} models, {len(opened.cells)} cells")
-    findings = examine(opened, [w for w in opened.weights.values() if not is_ready(w)])
-    for subject, passed, message in findings:
-        print(f"{'ok  ' if passed else 'FAIL'}  {subject}: {message}")
-    if not all(finding.passed for finding in findings):
+    if cuda and not install:
+        raise SilicaError("--cuda says how to build llama.cpp; add --install")
+    if install:
+        engine.install(cuda or "auto")
+    findings = [finding("install", check_install)]
+    _print(*findings[0])
+    if not findings[0].passed:
+        raise typer.Exit(1)
+    # Outside a study folder the default would be the paper, which few machines can run.
+    opened = study_named(study or (None if is_study_folder() else NO_STUDY))
+    _print("study", True, f"{opened.name}, {len(opened.models)} models, {len(opened.cells)} cells")
+    to_fetch = [weights for weights in opened.weights.values() if not is_ready(weights)]
+    findings = examine(opened, to_fetch, every_source=True)
+    if opened.weights:
+        findings.insert(1, finding("GPU", partial(check_gpu, opened)))
+        if findings[0].passed and opened.config.requires_gpu:
+            del findings[1]  # llama.cpp has found one, and needs no toolkit to use it
+    if not any(weights.repository for weights in to_fetch):
+        findings.append(Finding("hub", True, "not asked, since there is nothing to download"))
+    for found in findings:
+        _print(*found)
+    if not all(found.passed for found in findings):
         if opened.config.requires_gpu:
             print(DEMO)
         raise typer.Exit(1)
+
+
+def _print(subject: str, passed: bool, message: str) -> None:
+    print(f"{'ok  ' if passed else 'FAIL'}  {subject}: {message}", flush=True)
 
 
 COMMANDS = [doctor]

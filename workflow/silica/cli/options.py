@@ -18,7 +18,14 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 def study_named(name: str | None) -> "Study":
     from silica.paths import locate
     from silica.study.choice import Choice
-    from silica.study.reading import read
+    from silica.study.reading import read_yaml, validate
     from silica.study.study import load_study
 
-    return load_study(name or read(Choice, locate("config/config.yaml")).study)
+    if not name:
+        path = locate("config/config.yaml")
+        config = read_yaml(path)
+        if isinstance(config, dict) and "study" in config:
+            # A workflow that imports ours as a module keeps keys of its own here.
+            config = {key: config[key] for key in config if key in Choice.model_fields}
+        name = validate(Choice, config, path).study
+    return load_study(name)

@@ -1,0 +1,18 @@
+from silica.card import planning as cards
+
+
+rule card:
+    input:
+        reporting.inputs(STUDY, cards.needs(REGISTRATION)),
+    output:
+        [str(cards.page_path(STUDY, model)) for model in STUDY.models],
+        [str(cards.text_path(STUDY, model)) for model in STUDY.models],
+    log:
+        f"{RESULTS}/logs/card.log",
+    conda:
+        "../../envs/analysis.yaml"
+    params:
+        study=STUDY.name,
+        key=cards.key(STUDY, REGISTRATION),
+    shell:
+        "silica step card --study {params.study} > {log} 2>&1"

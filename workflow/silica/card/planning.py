@@ -1,0 +1,26 @@
+"""What the `card` rule plans with. It imports nothing heavy."""
+
+from pathlib import Path
+
+from silica.files import checksum, digest
+from silica.report.planning import VERDICTS, report_key
+from silica.study.registration import Registration
+from silica.study.study import Study
+
+
+def needs(registration: Registration) -> list[str]:
+    """The card reads what the ladder does."""
+    return registration.question(VERDICTS).needs
+
+
+def page_path(study: Study, model: str) -> Path:
+    return study.folders.reports / "cards" / f"{model}.html"
+
+
+def text_path(study: Study, model: str) -> Path:
+    return study.folders.reports / "cards" / f"{model}.txt"
+
+
+def key(study: Study, registration: Registration) -> str:
+    sources = sorted(Path(__file__).parent.glob("*.py"))
+    return digest([report_key(study, registration), [checksum(path) for path in sources]])[:12]

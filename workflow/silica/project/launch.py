@@ -1,0 +1,138 @@
+"""Run Snakemake on the shipped workflow, adding only what the user has left open."""
+
+import contextlib
+import io
+import os
+import signal
+import subprocess
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from silica._argv import repair
+from silica.errors import SilicaError
+from silica.paths import HOME, Folders, locate
+from silica.project import SNAKEFILE, engine
+from silica.study.reading import read_yaml
+
+CONFIG = "config/config.yaml"
+PROFILE = "profiles/default"
+
+
+class Call(NamedTuple):
+    arguments: list[str]
+    options: Namespace  # as Snakemake reads the user's words and profiles
+
+
+def prepare(words: Sequence[str]) -> Call:
+    argv = ["snakemake", *words]
+    repair(argv)
+    end = argv.index("--") if "--" in argv else len(argv)
+    own, targets = _with_shipped_profiles(argv[1:end]), argv[end:]
+    # Of two like options Snakemake takes the later, so the user's own follow these.
+    profile = PROFILE if Path(PROFILE).is_dir() else str(HOME / PROFILE)
+    arguments = [f"--snakefile={SNAKEFILE}", f"--workflow-profile={profile}", *own]
+    options = _parse([*arguments, *targets])
+    if options.executor in (None, "local", "dryrun", "touch"):  # a cluster has limits of its own
+        if options.cores is None and options.jobs is None:
+            arguments += ["--cores", "all"]
+        if "gpu" not in list(options.resources):
+            arguments += ["--resources", *options.resources.args, "gpu=1"]
+    return Call([*arguments, *targets], options)
+
+
+def run(words: Sequence[str]) -> int:
+    """`silica run`. Returns Snakemake's exit code."""
+    call = prepare(words)
+    options = call.options
+    folder = Path(options.directory or "")
+    if str(options.snakefile) != SNAKEFILE:  # a workflow of the user's, with outputs of its own
+        return execute(call)
+    study = _chosen_study(options, folder)
+    code = execute(call)
+    if code == 0 and not options.dryrun:
+        reports = folder / Folders(study).reports
+        whole = not options.targets or {"all", "report"} & set(options.targets)
+        if whole and (reports / "index.html").is_file():
+            print(f"The report is {reports / 'index.html'}", file=sys.stderr)
+        elif reports.is_dir():
+            print(f"Tables, figures and cards are in {reports}", file=sys.stderr)
+    return code
+
+
+def execute(call: Call) -> int:
+    if engine.is_installed():
+        return _snakemake(call.arguments)
+    code = _snakemake(call.arguments, {engine.OFFER: "1"})
+    if code != engine.WANTED:
+        return code
+    print("These jobs need llama.cpp, which is installed now, once.", file=sys.stderr)
+    engine.install()
+    return _snakemake(call.arguments)
+
+
+def _chosen_study(options: Namespace, folder: Path) -> str:
+    """Its name is for Snakemake to check."""
+    chosen = dict(pair.partition("=")[::2] for pair in options.config or ())
+    if "study" in chosen:
+        return chosen["study"]
+    files = [path for path in (folder / CONFIG, *options.configfile) if path.is_file()]
+    if not files:
+        raise SilicaError(
+            f"{folder.resolve()} is not a study folder: it has no {CONFIG}. Go to one, make one "
+            "with `silica init DIR`, or name a shipped study: `silica run --config study=demo`."
+        )
+    study = ""
+    for path in (locate(CONFIG), *files):
+        config = read_yaml(path)
+        study = str(config.get("study", study)) if isinstance(config, dict) else study
+    return study
+
+
+def _with_shipped_profiles(words: list[str]) -> list[str]:
+    """Lets `--profile profiles/slurm` work outside the checkout too."""
+
+    def found(name: str) -> str:
+        is_shipped = name.startswith("profiles/") and locate(name).exists()
+        return str(locate(name)) if is_shipped else name
+
+    for index, word in enumerate(words):
+        if word.startswith("--profile="):
+            words[index] = f"--profile={found(word.partition('=')[2])}"
+        elif index and words[index - 1] == "--profile":
+            words[index] = found(word)
+    return words
+
+
+def _parse(arguments: list[str]) -> Namespace:
+    from snakemake.cli import parse_args
+
+    said = io.StringIO()  # Snakemake itself will say which profiles it uses
+    try:
+        with contextlib.redirect_stderr(said):
+            return parse_args(arguments)[1]
+    except SystemExit as stop:
+        if not stop.code:  # --version
+            raise
+        reason = said.getvalue().rpartition("error: ")[2].strip()
+    except Exception as error:  # its parsers raise whatever comes to hand
+        reason = str(error)
+    raise SilicaError(f"{reason}\n`snakemake --help` lists the options.")
+
+
+def _snakemake(arguments: list[str], environment: dict[str, str] | None = None) -> int:
+    command = [sys.executable, "-m", "snakemake", *arguments]
+    with subprocess.Popen(command, env=os.environ | (environment or {})) as process:
+        # Ctrl-C reaches Snakemake by itself, and it must be left to stop its jobs.
+        before = {
+            signal.SIGINT: signal.signal(signal.SIGINT, signal.SIG_IGN),
+            signal.SIGTERM: signal.signal(signal.SIGTERM, lambda *_: process.terminate()),
+        }
+        try:
+            code = process.wait()
+        finally:
+            for number, handler in before.items():
+                signal.signal(number, handler)
+    return code if code >= 0 else 128 - code

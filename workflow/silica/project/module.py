@@ -1,0 +1,42 @@
+"""What lets another workflow import the Snakefile as a `module`."""
+
+from types import SimpleNamespace
+from typing import Any
+
+from silica.errors import SilicaError
+from silica.study.choice import Choice
+from silica.workflow import plainly
+
+CHECKED = ("download_model", "simulate", "embed_messages")  # the rules that `onstart` looks for
+
+
+def own_config(config: dict[str, Any], workflow: Any) -> dict[str, Any]:
+    """On its own the workflow refuses unknown keys; as a module it takes them for its host's."""
+    if workflow.modifier.is_main_snakefile():
+        return config
+    with plainly():
+        if workflow.modifier.modify_path("results/x") != "results/x":
+            raise SilicaError(
+                "this workflow's paths are fixed; remove `prefix` or `replace_prefix` from the "
+                "`module` statement"
+            )
+    return {key: value for key, value in config.items() if key in Choice.model_fields}
+
+
+def own_jobs(workflow: Any, rules: Any) -> Any:
+    """The workflow as `onstart` expects it: a host may rename our rules, and reuse their names."""
+    names = {getattr(rules, name).rule.name: name for name in CHECKED}
+    jobs = [
+        _Overlay(job, rule=SimpleNamespace(name=names[job.rule.name]))
+        for job in workflow.dag.needrun_jobs()
+        if job.rule.name in names
+    ]
+    return _Overlay(workflow, dag=_Overlay(workflow.dag, needrun_jobs=lambda: jobs))
+
+
+class _Overlay:
+    def __init__(self, base: Any, **replaced: Any) -> None:
+        vars(self).update(replaced, _base=base)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._base, name)
