@@ -16,6 +16,8 @@ from silica.errors import SilicaError
 from silica.paths import HOME, Folders, locate
 from silica.project import SNAKEFILE, engine
 from silica.study.reading import read_yaml
+from silica.study.study import Study
+from silica.workflow import DEFAULT_THREADS
 
 CONFIG = "config/config.yaml"
 PROFILE = "profiles/default"
@@ -60,6 +62,19 @@ def run(words: Sequence[str]) -> int:
         elif reports.is_dir():
             print(f"Tables, figures and cards are in {reports}", file=sys.stderr)
     return code
+
+
+def for_cards(study: Study, cores: int | None, dry_run: bool) -> int:
+    """`silica certify`. The folder's own choice of study, and any other key, is set aside."""
+    from snakemake.utils import available_cpu_count
+
+    cores = cores or available_cpu_count()
+    words = ["card", "--cores", str(cores), "--quiet", "rules", "host", *["--dry-run"] * dry_run]
+    words += ["--replace-workflow-config", "--config", f"study={study.name}"]
+    if study.config.inference.threads is None and study.weights:
+        # Two jobs side by side hide each other's start-up, and scale better than more threads.
+        words += ["--set-threads", f"simulate={min(max(cores // 2, 1), DEFAULT_THREADS)}"]
+    return execute(prepare(words))
 
 
 def execute(call: Call) -> int:

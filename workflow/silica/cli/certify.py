@@ -1,0 +1,80 @@
+"""`silica certify`: one model's card."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from silica.cli.options import StudyName, study_named
+
+MODEL = "A hub id, a roster name, a GGUF file, a model folder, or an endpoint's URL."
+
+
+def certify(
+    model: Annotated[str, typer.Argument(help=MODEL)],
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Short games and few runs, for a first look.")
+    ] = False,
+    name: Annotated[str | None, typer.Option(help="What to call it; it seeds its runs.")] = None,
+    quantisation: Annotated[
+        str | None, typer.Option(help="Such as Q4_K_M. By default the roster's, or else BF16.")
+    ] = None,
+    thinking: Annotated[
+        bool, typer.Option("--thinking", help="It writes <think>…</think> before it answers.")
+    ] = False,
+    served_as: Annotated[str | None, typer.Option(help="The model's id on the endpoint.")] = None,
+    key_variable: Annotated[
+        str | None, typer.Option(help="The variable with the endpoint's key: OPENAI_API_KEY.")
+    ] = None,
+    cores: Annotated[int | None, typer.Option(min=1, max=4096, help="By default, all.")] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", "-n", help="Write the study file and list its jobs.")
+    ] = False,
+) -> None:
+    """Play one model and print its card. The same command goes on from where it stopped."""
+    from silica.preflight import check_source
+    from silica.project import certify as request
+    from silica.project import launch
+    from silica.workflow import is_ready
+
+    entry = request.model_entry(
+        model,
+        name=name,
+        quantisation=quantisation and quantisation.upper(),
+        thinking=thinking or None,
+        served_as=served_as,
+        key_variable=key_variable,
+    )
+    path = request.study_path(entry, quick)
+    if not path.exists():
+        wanted = request.as_model(entry)
+        if wanted.local or not (dry_run or is_ready(wanted)):  # a slip should leave no file behind
+            check_source(wanted)
+        request.write_study(path, entry, quick)
+    study = study_named(path.stem)
+    size = "a quick look" if quick else "the paper's sizes, which take hours without a GPU"
+    print(f"{path}: {len(study.tasks)} cells, {size}", file=sys.stderr, flush=True)
+    if code := launch.for_cards(study, cores, dry_run):
+        print("Stopped. The same command goes on from here.", file=sys.stderr)
+        raise typer.Exit(code)
+    if dry_run:
+        return
+
+    from silica.card.build import cards
+    from silica.card.planning import page_path
+    from silica.card.show import show
+
+    for made in cards(study):
+        print()
+        show(made)
+        print(f"\nThis card as a page: {page_path(study, made.model)}")
+
+
+def card(study: StudyName = None) -> None:
+    from silica.card.show import write_cards
+
+    write_cards(study_named(study))
+
+
+COMMANDS = [certify]
+STEPS = [card]

@@ -1,0 +1,149 @@
+"""From the MODEL of `silica certify` to a study file."""
+
+import os
+import re
+import sys
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import yaml
+
+from silica.errors import SilicaError
+from silica.files import digest, write_text
+from silica.paths import locate
+from silica.study.config import Model, RosterFile
+from silica.study.reading import read, suggestion, validate
+from silica.study.study import CLASSICAL
+
+PRESETS = Path(__file__).with_name("presets")
+STUDIES = Path("config/studies")
+# As most models are published. It is also the fastest on a CPU, and needs no quantising.
+PRECISION = "BF16"
+NAME_LENGTH = 50  # leaves room for the rest of a study's name
+Entry = dict[str, Any]
+
+
+def model_entry(model: str, **options: Any) -> Entry:
+    """A study's entry for MODEL. `options` are roster keys; those that are None are left out."""
+    given = {key: value for key, value in options.items() if value is not None}
+    entry = _source(model.strip(), given) | given
+    if "endpoint" not in entry and (stray := given.keys() & {"served_as", "key_variable"}):
+        flag = min(stray).replace("_", "-")
+        raise SilicaError(f"--{flag} goes with an endpoint's URL, and {model} is none; remove it")
+    checked = as_model(entry)
+    if checked.endpoint or checked.is_gguf:
+        if "quantisation" in given:
+            raise SilicaError(f"{checked.name} keeps the precision it has; remove --quantisation")
+    else:
+        entry.setdefault("quantisation", PRECISION)
+    return entry | ({"endpoint": checked.endpoint} if checked.endpoint else {})
+
+
+def as_model(entry: Entry) -> Model:
+    model = validate(Model, entry, "silica certify")
+    if model.name.casefold() == CLASSICAL:
+        raise SilicaError(f"the name '{model.name}' is taken; give another with --name")
+    return model
+
+
+def study_path(entry: Entry, quick: bool) -> Path:
+    """The file that this request wrote before, or else one that is free."""
+    name = f"certify-{entry['name'][:NAME_LENGTH]}{'-quick' * quick}"
+    for candidate in (name, f"{name}-{_mark(entry, quick)[-8:]}"):
+        path = STUDIES / f"{candidate}.yaml"
+        if not path.exists() or _mark(entry, quick).encode() in path.read_bytes():
+            return path
+        print(f"Note: {path} is for another model, address or setting.", file=sys.stderr)
+    raise SilicaError(f"{path} belongs to another study; move it, or give the model a --name")
+
+
+def write_study(path: Path, entry: Entry, quick: bool) -> None:
+    title = f"Can {entry['name']} stand in for people?"
+    head = {"version": 1, "title": title, "models": [{"name": entry["name"]} | entry]}
+    text = (
+        "# Written by `silica certify`. You may edit it: the same command keeps your edits and goes\n"
+        "# on from the runs that it has. It knows this file by the next line.\n"
+        f"{_mark(entry, quick)}\n"
+        + yaml.safe_dump(head, sort_keys=False, allow_unicode=True, width=100)
+        + (PRESETS / f"{'quick' if quick else 'full'}.yaml").read_text(encoding="utf-8")
+    )
+    write_text(path, text)
+
+
+def _mark(entry: Entry, quick: bool) -> str:
+    return f"# Request {digest([entry, quick])[:8]}"
+
+
+def _source(model: str, given: Entry) -> Entry:
+    if re.match(r"https?://(www\.)?huggingface\.co/", model):
+        parts = urlsplit(model).path.strip("/").split("/")
+        if parts[2:3] in (["blob"], ["resolve"], ["tree"]) and len(parts) > 3:
+            return _from_hub("/".join(parts[:2] + parts[4:])) | {"revision": parts[3]}
+        return _from_hub("/".join(parts))
+    if re.match(r"\w+://", model):
+        served_as = given.get("served_as") or _only_model(
+            given | {"name": "model", "endpoint": model}
+        )
+        return {"name": _name(served_as), "endpoint": model, "served_as": served_as}
+    roster = _roster()
+    if model in roster:
+        return roster[model] | {"name": model}
+    if _is_path(model):
+        path = Path(model).expanduser().absolute()
+        return {
+            "name": _name(path.resolve().name if path.is_dir() else path.name),
+            "path": str(path),
+        }
+    if "/" in model:
+        return _from_hub(model)
+    raise SilicaError(
+        f"'{model}' is neither a hub id (owner/name), a file or folder, a URL, nor in the roster; "
+        + suggestion(model, roster)
+    )
+
+
+def _only_model(entry: Entry) -> str:
+    import openai
+
+    from silica.inference.endpoint import check_endpoint
+
+    server = as_model(entry)
+    key = os.environ.get(server.key_variable, "").strip() or "none"
+    try:
+        client = openai.OpenAI(base_url=server.endpoint, api_key=key, timeout=15, max_retries=0)
+        served = [str(listed.id) for listed in client.models.list().data]
+    except (openai.APIError, AttributeError, TypeError, ValueError):
+        check_endpoint(server)  # says what is wrong, unless the server merely keeps no list
+        served = []
+    if len(served) != 1:
+        choice = f"one of {', '.join(served[:20])}" if served else "its id; the server lists none"
+        raise SilicaError(f"say which model of {server.endpoint} you mean: --served-as {choice}")
+    return served[0]
+
+
+def _is_path(model: str) -> bool:
+    """One that does not exist still counts if no hub id could be spelt so."""
+    if not model or len(model) > 4000:
+        return False
+    lone_file = model.lower().endswith(".gguf") and model.count("/") < 2
+    return lone_file or model.startswith(("/", ".", "~")) or Path(model).exists()
+
+
+def _from_hub(model: str) -> Entry:
+    """`owner/name`, or `owner/name/FILE.gguf`. The roster may know its family and size."""
+    parts = model.split("/", 2)
+    source = {"repository": "/".join(parts[:2])} | ({"file": parts[2]} if parts[2:] else {})
+    for name, known in _roster().items():
+        if {key: known[key] for key in ("repository", "file") if key in known} == source:
+            return known | {"name": name}
+    return {"name": _name(model)} | source
+
+
+def _roster() -> dict[str, Entry]:
+    return read(RosterFile, locate("config/models.yaml")).models
+
+
+def _name(source: str) -> str:
+    stem = re.sub(r"(-\d{5}-of-\d{5})?\.gguf$", "", source.rpartition("/")[2], flags=re.I)
+    return re.sub(r"[^A-Za-z0-9_.+-]+", "-", stem).lstrip("_.+-")[:NAME_LENGTH] or "model"
