@@ -30,6 +30,7 @@ class Distributions(Audit):
         if basic := study.tasks.get((model.name, BASIC)):
             rules = dict(basic.cell.game) | study.config.games.get(RequestVariant.name, {})
             for form in FORMS:
-                game, title = RequestVariant(**rules | {"form": form}), f"11–20, {form} version"
+                game = RequestVariant.model_validate(rules | {"form": form})
+                title = f"11–20, {form} version"
                 cell = Cell(form, self.name, title, game, basic.cell.apparatus, audit=True)
                 yield model, cell, basic.runs

@@ -1,0 +1,1 @@
+"""Our audits beyond the papers: their measures and verdicts."""
