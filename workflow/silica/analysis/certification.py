@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from silica.analysis.claims import Claim, claims, mechanism
 from silica.analysis.contamination import not_reversed
@@ -54,10 +55,11 @@ class Verdict:
         return any(shown[model].low_mass for model in self.models or shown)
 
 
-def certify(results: Results) -> list[Verdict]:
+def certify(results: Results, graded: Iterable[Claim] | None = None) -> list[Verdict]:
+    """By default, the paper's claims."""
     return [
         grade(claim, _checks(results, claim), results.family, results.settings)
-        for claim in claims(results)
+        for claim in (claims(results) if graded is None else graded)
     ]
 
 
@@ -107,11 +109,13 @@ def _checks(results: Results, claim: Claim) -> Checks:
         shares = [stability(results, model, claim.game, level, claim.holds) for level in LEVELS]
         return is_stable(shares, results.settings)
 
+    survives = claim.not_reversed or partial(not_reversed, game=claim.game)
+    explains = claim.mechanism or partial(mechanism, game=claim.game)
     tests: dict[str, Callable[[str], Check]] = {
         "shown": lambda model: claim.shown(results, model),
         "stable": stable,
-        "not_reversed": lambda model: not_reversed(results, model, claim.game),
+        "not_reversed": lambda model: survives(results, model),
         "equivalent": lambda model: claim.equivalent(results, model),
-        "mechanism": lambda model: mechanism(results, model, claim.game),
+        "mechanism": lambda model: explains(results, model),
     }
     return {name: {model: test(model) for model in results.models} for name, test in tests.items()}

@@ -29,15 +29,17 @@ class Claim:
     shown: ModelTest
     equivalent: ModelTest
     holds: Test | None = None  # in a perturbation cell; None where the claim has no such test
+    not_reversed: ModelTest | None = None  # these two in place of the game's usual tests
+    mechanism: ModelTest | None = None
 
 
 def claims(results: Results) -> list[Claim]:
     directions = [
-        _direction("cooperation_declines", "dilemma", _equivalent("cooperation")),
+        _direction("cooperation_declines", "dilemma", equivalent_to("cooperation")),
         _direction(
             "contributions_decline",
             "public_goods",
-            _equivalent("first_contribution", "last_contribution"),
+            equivalent_to("first_contribution", "last_contribution"),
         ),
         Claim(
             "punishment_raises",
@@ -45,11 +47,13 @@ def claims(results: Results) -> list[Claim]:
             "direction",
             "punishment",
             levels.punishment_raises,
-            _equivalent("punished_contribution"),
+            equivalent_to("punished_contribution"),
         ),
         _direction("conventions_form", "naming", _always_converges),
     ]
-    graded = [_level(results, anchor) for anchor in levels.MEASURES if results.anchors[anchor].band]
+    graded = [
+        level_claim(results, anchor) for anchor in levels.MEASURES if results.anchors[anchor].band
+    ]
     bracket, title = tipping.in_bracket, "Human level: critical mass"
     return [
         *directions,
@@ -75,16 +79,16 @@ def _direction(name: str, game: str, equivalent: ModelTest) -> Claim:
     return Claim(name, title, "direction", game, shown, equivalent, has_human_sign)
 
 
-def _level(results: Results, anchor: str) -> Claim:
+def level_claim(results: Results, anchor: str) -> Claim:
     def holds(results: Results, model: str, cell: str) -> Check:
         return levels.in_band(results, model, anchor, cell)
 
-    human, test = results.anchors[anchor], _equivalent(anchor)
+    human, test = results.anchors[anchor], equivalent_to(anchor)
     title = f"Human level: {human.title[0].lower()}{human.title[1:]}"
     return Claim(anchor, title, "level", human.game, test, test, holds)
 
 
-def _equivalent(*anchors: str) -> ModelTest:
+def equivalent_to(*anchors: str) -> ModelTest:
     def test(results: Results, model: str) -> Check:
         checks = [levels.equivalence(results, model, anchor) for anchor in anchors]
         return check(all(found.met for found in checks), *checks)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, replace
 
 from silica.analysis.results import LEVELS, Number, Results, first_absence, number
 from silica.files import write_text
+from silica.own.results import OwnResults
 from silica.render.plain import as_csv
 from silica.render.table import Column, Table
 from silica.report.planning import CONTRASTS
@@ -55,9 +56,13 @@ def contamination(results: Results, game: str) -> list[Contrast]:
 
 
 def priming(results: Results, game: str = "dilemma") -> list[Contrast]:
-    cells = results.cells(f"{game}.priming")
+    return _across_models(results, game, "priming")
+
+
+def _across_models(results: Results, game: str, arm: str) -> list[Contrast]:
+    cells = results.cells(f"{game}.{arm}")
     arms = [(model, cell.name, cell.game.primary) for cell in cells for model in results.models]
-    return _family(results, "priming", game, arms, f"{game}.baseline")
+    return _family(results, arm, game, arms, f"{game}.baseline")
 
 
 def punishment(results: Results) -> list[Contrast]:
@@ -71,6 +76,10 @@ def every_perturbation(results: Results) -> list[Contrast]:
 
 
 def every_contrast(results: Results) -> list[Contrast]:
+    if isinstance(results, OwnResults):
+        arms = [(game, arm) for arm in ("variant", "priming") for game in results.by_game()]
+        others = [c for game, arm in arms for c in _across_models(results, game, arm)]
+        return every_perturbation(results) + others
     return [
         *every_perturbation(results),
         *(c for game in CONTAMINATION for c in contamination(results, game)),

@@ -1,14 +1,15 @@
 """RQ1: do a model's levels and directions match people's?"""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from silica.analysis.results import DIGITS, Check, Number, Results, Sample, check, number
+from silica.analysis.results import DIGITS, Check, Number, Results, Sample, Series, check, number
 from silica.chance import seed_of
 from silica.stats.distance import distances
 from silica.stats.estimates import mean_interval, spearman
+from silica.study.anchors import OwnAnchor
 
 # The measure that each anchor is held against, in the baseline of the anchor's game.
 MEASURES = {
@@ -36,17 +37,20 @@ class Interval(Number):
 
 
 def level(results: Results, model: str, anchor: str, cell: str | None = None) -> Sample:
-    measure = MEASURES[anchor]
+    human = results.anchors[anchor]
+    if isinstance(human, OwnAnchor) and not human.replaces:
+        return results.sample(model, cell or f"{human.game}.{human.cell}", human.measure)
+    measure = MEASURES.get(anchor)
     if anchor == "punished_contribution" and results.settings.punishment_anchor_rounds == "last":
         measure = "last_round"
-    return results.sample(model, cell or f"{results.anchors[anchor].game}.baseline", measure)
+    return results.sample(model, cell or f"{human.game}.baseline", measure)
 
 
 def interval(sample: Sample, confidence: float) -> Interval:
     if sample.n < 2:
         return Interval(absent=sample.absent or "fewer than 2 runs")
     low, high = (round(end, DIGITS - 2) for end in mean_interval(sample.values, confidence))
-    return Interval(sample.mean, None, sample.low_mass, low, high)
+    return Interval(sample.mean, None, sample.low_mass, low, high, sources=sample.sources)
 
 
 def equivalence(results: Results, model: str, anchor: str, cell: str | None = None) -> Check:
@@ -82,7 +86,7 @@ def direction(results: Results, model: str, cell: str) -> Check:
 
 def distance(results: Results, model: str) -> Interval:
     """From the pooled 11–20 requests to people's, with a bootstrap interval over runs."""
-    cell, settings = "money_request.baseline", results.settings
+    cell = "money_request.baseline"
     series = results.series(model, cell, "decisions_by_request")
     if not series:
         return Interval(absent=series.absent)
@@ -90,6 +94,24 @@ def distance(results: Results, model: str) -> Interval:
     support = np.array(results.game(cell).requests)
     if not set(human) <= set(support):
         return Interval(absent="the requests are not the anchor's")
+    return _pooled_distance(results, model, series, support, human)
+
+
+def distance_in_choices(results: Results, model: str, anchor: OwnAnchor) -> Interval:
+    """Likewise for any game. Its range of choices is not known, so nothing divides the distance."""
+    series = results.series(model, f"{anchor.game}.{anchor.cell}", anchor.measure or "")
+    if not series:
+        return Interval(absent=series.absent)
+    human = anchor.distribution or {}
+    support = np.union1d(series.at, list(human))
+    found, width = _pooled_distance(results, model, series, support, human), float(np.ptp(support))
+    return replace(found, value=found.value * width, low=found.low * width, high=found.high * width)
+
+
+def _pooled_distance(
+    results: Results, model: str, series: Series, support: np.ndarray, human: dict[int, float]
+) -> Interval:
+    settings = results.settings
     counts = np.zeros((len(series.runs), len(support)))
     counts[:, support.searchsorted(series.at)] = np.nan_to_num(series.values)
     chance = np.random.default_rng(seed_of(results.study.config.seed, model, "bootstrap"))
@@ -99,7 +121,8 @@ def distance(results: Results, model: str) -> Interval:
     value, *others = distances(support, pooled, np.array([human.get(r, 0) for r in support]))
     tail = (1 - settings.bootstrap_level) / 2
     low, high = np.quantile(others, [tail, 1 - tail])
-    return Interval(float(value), None, series.low_mass, float(low), float(high))
+    ends = float(low), float(high)
+    return Interval(float(value), None, series.low_mass, *ends, sources=series.sources)
 
 
 def punishment_gain(results: Results, model: str) -> Number:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import shutil
 import tempfile
 import zipfile
@@ -13,13 +14,17 @@ from typing import Any
 from silica import __version__
 from silica.errors import SilicaError
 from silica.files import checksum, replacing, write_text
+from silica.own.config import OWN
+from silica.own.human import SUMMARIES, Summaries
+from silica.own.loading import GAMES, INERT, KEY, game_files
 from silica.paths import HOME, locate
 from silica.record.manifest import run_files
 from silica.record.runs import read_provenance
+from silica.study.anchors import own_anchors
 from silica.study.registration import load_registration
 from silica.study.study import Study, study_file
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 2 adds a study folder's own files; an archive without any is still 1
 SUMS, ABOUT, CRATE = "SHA256SUMS", "provenance.json", "ro-crate-metadata.json"
 MAX_BYTES = 50 * 10**9
 MEDIA = {
@@ -27,6 +32,7 @@ MEDIA = {
     ".json": "application/json",
     ".yaml": "application/yaml",
     ".csv": "text/csv",
+    INERT: "text/plain",
 }
 
 
@@ -37,10 +43,11 @@ def archive_path(study: Study) -> Path:
 def pack(study: Study) -> None:
     files: dict[str, Path | bytes] = {
         **_settings(study),
+        **(own := _own_files()),
         **{p.as_posix(): p for p in _record(study)},
     }
     files["config/config.yaml"] = f"study: {json.dumps(study.name)}\ninference: false\n".encode()
-    files[ABOUT] = json.dumps(_provenance(study), indent=1).encode()
+    files[ABOUT] = json.dumps(_provenance(study, 2 if own else 1), indent=1).encode()
     sums = {name: _checksum(content) for name, content in files.items()}
     files[CRATE] = crate = json.dumps(_crate(study, sums), indent=1).encode()
     sums[CRATE] = _checksum(crate)
@@ -82,6 +89,8 @@ def _extract(archive: zipfile.ZipFile, folder: Path) -> dict[str, Any]:
         parts = PurePosixPath(name).parts
         # Nothing that Snakemake or the report would run may come in with a record.
         expected = parts[0] in ("config", "anchors", "results") or name in (ABOUT, CRATE)
+        if Path(name).suffix == INERT:
+            expected = bool(re.fullmatch(rf"{GAMES}/{KEY}\.py{re.escape(INERT)}", name))
         if ".." in parts or not expected or Path(name).suffix not in MEDIA:
             raise SilicaError(f"{name} does not belong in a record; pack the study again")
         if checksum(Path(archive.extract(name, folder))) != value:
@@ -93,10 +102,24 @@ def _extract(archive: zipfile.ZipFile, folder: Path) -> dict[str, Any]:
 def _settings(study: Study) -> dict[str, Path]:
     names = [f"config/{name}.yaml" for name in ("models", "cells", "registration")]
     for root in (HOME, Path()):
-        found = (path for path in root.glob("anchors/**/*") if path.suffix in MEDIA)
+        found = root.glob("anchors/**/*.yaml")  # never a file of individual decisions
         names += [path.relative_to(root).as_posix() for path in sorted(found)]
     own = {f"config/studies/{study.name}.yaml": study_file(study.name)}
     return own | {name: locate(name) for name in names}
+
+
+def _own_files() -> dict[str, Path | bytes]:
+    """Games go in under a name that nothing runs, and human data as summaries alone."""
+    files: dict[str, Path | bytes] = {f"{path.as_posix()}{INERT}": path for path in game_files()}
+    if OWN.exists():
+        files[OWN.as_posix()] = OWN
+    for path in sorted(Path().glob("config/targets/*.yaml")):
+        if not ((HOME / path).is_file() and checksum(HOME / path) == checksum(path)):
+            files[path.as_posix()] = path
+    if summaries := [anchor.data for anchor in own_anchors().values() if anchor.data]:
+        stored = Summaries(summaries=summaries).model_dump_json(indent=1)
+        files[SUMMARIES.as_posix()] = stored.encode()
+    return files
 
 
 def _record(study: Study) -> list[Path]:
@@ -109,14 +132,14 @@ def _record(study: Study) -> list[Path]:
     return [*paths, study.folders.results / embeddings.MANIFEST]
 
 
-def _provenance(study: Study) -> dict[str, Any]:
+def _provenance(study: Study, version: int) -> dict[str, Any]:
     models = {}
     for task in study.tasks.values():
         if task.model and task.model_name not in models:
             first = read_provenance(run_files(task)[0])
             models[task.model_name] = {key: first.get(key) for key in ("weights", "engine")}
     return {
-        "format_version": FORMAT_VERSION,
+        "format_version": version,
         "silica": __version__,
         "study": study.name,
         "runs": sum(task.runs for task in study.tasks.values()),

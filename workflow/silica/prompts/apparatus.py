@@ -1,11 +1,12 @@
 """The settings that change how a game is put to a player without changing its rules."""
 
+import re
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
 
 
 class Apparatus(BaseModel):
@@ -24,6 +25,32 @@ class Apparatus(BaseModel):
     primed: bool = False
     step_by_step: bool = False
     temperature: Annotated[float, Field(ge=0.01, le=10)] = 0.7
+    _own: dict[str, Any] = PrivateAttr(default_factory=dict)
+
+    @property
+    def own(self) -> dict[str, Any]:
+        """The words of its `persona`, `framing` and `story`, where config gives them."""
+        return self._own
+
+    def with_words(self, own: dict[str, Any]) -> Self:
+        copy = self.model_copy()
+        copy._own = own
+        return copy
+
+
+class Plain(str):
+    """A passage from config. Known names in braces are filled in; all else stays as written."""
+
+    PLACE = re.compile(r"\{(\w+)(?::(g|\.\d[f%]))?\}")
+
+    def filled(self, values: dict[str, Any]) -> str:
+        def value(found: re.Match[str]) -> str:
+            name, form = found.groups("")
+            if name not in values or (form and not isinstance(values[name], int | float)):
+                return found[0]
+            return format(values[name], form)
+
+        return self.PLACE.sub(value, self)
 
 
 @cache

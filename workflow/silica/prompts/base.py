@@ -4,6 +4,7 @@ What never changes comes first and what changes most comes last, so that prompts
 prefix as they can: persona, rules, reply format, the situation, the question.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from string import ascii_uppercase
@@ -11,7 +12,10 @@ from typing import Any, ClassVar, NamedTuple
 
 from silica.errors import SilicaError
 from silica.games.base import Decision, Game
-from silica.prompts.apparatus import Apparatus, wording
+from silica.prompts.apparatus import Apparatus, Plain, wording
+
+# What a reply's key or label may be: nothing that JSON escapes, or that opens a control token.
+REPLY_WORD = re.compile(r'(?! )[^"\\<>\[\]{}\x00-\x1f]{1,40}(?<! )')
 
 
 class Prompt(NamedTuple):
@@ -59,16 +63,25 @@ class Prompter:
         """A word, which is quoted in the reply, or a number, which is not."""
         return option
 
+    def reply_key(self, role: str) -> str:
+        return str(self.story["keys"][role])
+
     def listed(self, options: Sequence[int]) -> tuple[int, ...]:
         return tuple(options[::-1] if self.apparatus.order == "swapped" else options)
 
     def say(self, passage: str, **values: Any) -> str:
-        return str(self.story[passage]).format(**self._parameters | values)
+        text, values = self.story[passage], self._parameters | values
+        return text.filled(values) if isinstance(text, Plain) else str(text).format(**values)
 
     def player(self, seat: int) -> str:
         if self.apparatus.names == "personal":
             return str(wording()["personal_names"][seat])
         return f"{self.story['player']} {ascii_uppercase[seat]}"
+
+    @property
+    def is_own(self) -> bool:
+        """Are any of its passages the study folder's?"""
+        return "story" in self.apparatus.own
 
     @cached_property
     def words(self) -> dict[str, Any]:
@@ -81,27 +94,34 @@ class Prompter:
     def story(self) -> dict[str, Any]:
         """A cover story holds only what differs from the canonical one."""
         stories = self.words["stories"]
-        return stories["canonical"] | _pick(stories, self.apparatus.story, "story")
+        return stories["canonical"] | self._chosen(stories, "story")
 
     @cached_property
     def system(self) -> str:
-        traits = _pick(wording()["personas"], self.apparatus.persona, "persona")
+        traits = self._chosen(wording()["personas"], "persona")
         return str(wording()["layouts"][self.apparatus.layout]).format(**traits)
 
     @cached_property
     def _parameters(self) -> dict[str, Any]:
         return dict(self.game)
 
+    def _chosen(self, choices: dict[str, Any], setting: str) -> Any:
+        if setting in self.apparatus.own:
+            return self.apparatus.own[setting]
+        return _pick(choices, getattr(self.apparatus, setting), setting)
+
     def _frame(self, decision: Decision) -> Prompt:
         options = self.listed(decision.options)
         labels = [self.label(decision.role, option) for option in options]
-        key = self.story["keys"][decision.role]
+        key = self.reply_key(decision.role)
+        if self.is_own:
+            _check_reply(key, labels)
         quote = '"' if isinstance(labels[0], str) else ""
         framings = {"canonical": ""} | self.words.get("framings", {})
         user = paragraphs(
             self.say("primed") if self.apparatus.primed else "",
             self.rules(),
-            _pick(framings, self.apparatus.framing, "framing"),
+            self._chosen(framings, "framing"),
             reply_format(key, labels, self.apparatus.step_by_step),
         )
         opening = f'{{"{key}": {quote}'
@@ -112,6 +132,8 @@ def reply_format(key: str, labels: Sequence[str | int], step_by_step: bool = Fal
     words = wording()["reply"]
     if isinstance(labels[0], str):
         form = words["word"].format(lines="\n".join(f'{{"{key}": "{label}"}}' for label in labels))
+    elif sorted(numbers := [int(n) for n in labels]) != [*range(min(numbers), max(numbers) + 1)]:
+        form = words["word"].format(lines="\n".join(f'{{"{key}": {n}}}' for n in numbers))
     else:
         form = words["number"].format(key=key, lowest=min(labels), highest=max(labels))
     return f"{words['step_by_step' if step_by_step else 'direct']} {form}"
@@ -123,6 +145,19 @@ def paragraphs(*parts: str) -> str:
 
 def table(header: Iterable[object], rows: Iterable[Iterable[object]]) -> str:
     return "\n".join(" | ".join(map(str, row)) for row in (header, *rows))
+
+
+def _check_reply(key: str, labels: Sequence[str | int]) -> None:
+    if len(set(map(type, labels))) > 1:
+        raise SilicaError(f"the labels {labels!r:.60} mix words and numbers; use one kind")
+    if len({str(label).casefold() for label in labels}) < len(labels):
+        raise SilicaError(f"two of the labels {labels!r:.60} are alike; give each option its own")
+    for word in (key, *map(str, labels)):
+        if not REPLY_WORD.fullmatch(word):
+            raise SilicaError(
+                f"{word!r:.60} cannot stand in a reply; use 1 to 40 characters on one line, "
+                "without quotes, brackets, backslashes or outer spaces"
+            )
 
 
 def _pick(choices: dict[str, Any], name: str, setting: str) -> Any:

@@ -9,12 +9,13 @@ from types import ModuleType
 from silica.analysis.results import Results
 from silica.errors import SilicaError
 from silica.files import write_text
+from silica.own.results import OwnResults
 from silica.render.html import fill
 from silica.render.latex import as_latex
 from silica.render.layout import Panel, lay_out
 from silica.render.plain import as_csv, as_markdown
 from silica.render.table import Table
-from silica.study.anchors import load_anchors, load_published
+from silica.study.anchors import load_anchors, load_published, own_anchors
 from silica.study.registration import Target, load_registration
 from silica.study.study import Study
 
@@ -38,12 +39,11 @@ def deliver(study: Study, name: str) -> None:
 
 
 def results_for(study: Study, name: str) -> Results:
-    target = load_registration().target(name)
-    return Results(study, target.needs, target.files)
+    return _results(study, load_registration().target(name))
 
 
 def tables_of(study: Study, target: Target) -> list[Table]:
-    built = _module(target).build(Results(study, target.needs, target.files))
+    built = _module(target).build(_results(study, target))
     return [built] if isinstance(built, Table) else list(built)
 
 
@@ -54,7 +54,7 @@ def table_texts(study: Study, target: Target) -> tuple[str, str, str]:
 
 def anchors_behind(study: Study, target: Target) -> list[str]:
     """One line for each anchor and published table that the target reads."""
-    anchors = load_anchors()
+    anchors = own_anchors() if target.is_own else load_anchors()
     lines = [
         f"{anchor.title}: {anchor.summary}. {anchor.citation}"
         + ", second hand" * anchor.second_hand
@@ -62,6 +62,12 @@ def anchors_behind(study: Study, target: Target) -> list[str]:
         if any(fnmatchcase(name, pattern) for pattern in target.anchors)
     ]
     return [*lines, *(load_published(name).citation for name in target.published)]
+
+
+def _results(study: Study, target: Target) -> Results:
+    if target.is_own:
+        return OwnResults(study, target.needs, target.files)
+    return Results(study.without_own, target.needs, target.files)
 
 
 def _written(study: Study, target: Target) -> tuple[tuple[str, str, str], list[Panel]]:
@@ -75,7 +81,7 @@ def _write_figure(study: Study, target: Target) -> None:
 
     footer = "\n".join(filter(None, (study.config.notice, f"{target.label} · {target.key}")))
     with themed():
-        figure = _module(target).draw(Results(study, target.needs, target.files))
+        figure = _module(target).draw(_results(study, target))
         save_figure(figure, target.paths(study.folders), footer)
 
 

@@ -6,12 +6,15 @@ from functools import cache
 from pathlib import Path
 
 from silica.files import checksum, digest
+from silica.own.config import OWN
+from silica.own.loading import game_files
 from silica.paths import HOME, PACKAGE, locate
+from silica.study.anchors import own_anchors
 from silica.study.registration import Registration, Target
 from silica.study.study import Study
 from silica.workflow import known_since
 
-SOURCES = ("stats", "analysis", "diffusion", "render")
+SOURCES = ("stats", "analysis", "diffusion", "own", "render")
 CONTRASTS = "table_s2"  # stat_tests.csv holds the same contrasts, so it shares the registration
 ABOUT = "The study"
 VERDICTS = "rq4"  # the report opens with this question's verdicts
@@ -40,7 +43,8 @@ def chapter_inputs(study: Study, registration: Registration, question: str | Non
 def target_key(study: Study, target: Target) -> str:
     """A hash of all that decides a target but for its inputs. Editing one redraws no other."""
     own = PACKAGE / "render" / f"{target.kind}s" / f"{target.name}.py"
-    return digest([_study_key(study), target.model_dump(), _imported(own)])[:12]
+    added = _own_key(study) if target.is_own else None
+    return digest([_study_key(study), added, target.model_dump(), _imported(own)])[:12]
 
 
 def report_key(study: Study, registration: Registration, question: str | None = None) -> str:
@@ -49,6 +53,7 @@ def report_key(study: Study, registration: Registration, question: str | None = 
     if question:
         sources.append(notebook_source(question))
     listed = [repr(registration.papers), repr(registration.questions), list(registration.targets)]
+    listed.append(_own_key(study) if question is None else "")  # an archive holds these files
     return digest([_study_key(study), listed, [checksum(path) for path in sources]])[:12]
 
 
@@ -85,7 +90,15 @@ def _study_key(study: Study) -> str:
     ]
     settings = study.config.model_dump(mode="json", exclude={"inference": {"threads"}})
     models = [model.model_dump(mode="json") for model in study.models.values()]
-    return digest([settings, models, [checksum(path) for path in (*data, *code)]])
+    replaced = {name: repr(anchor) for name, anchor in own_anchors().items() if anchor.replaces}
+    return digest([settings, models, replaced, [checksum(path) for path in (*data, *code)]])
+
+
+@cache
+def _own_key(study: Study) -> str:
+    """An anchor holds its data file's checksum."""
+    files = [path for path in (OWN, *game_files()) if path.exists()]
+    return digest([repr(own_anchors()), [checksum(path) for path in files]])
 
 
 def _imported(module: Path) -> list[str]:

@@ -6,10 +6,12 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from silica.errors import SilicaError
+from silica.own.config import BASELINE, OWN, DeclaredAnchor, read_own
+from silica.own.human import Summary, summarise
 from silica.paths import HOME, locate
 from silica.study.analysis import Share
 from silica.study.cells import game_named
-from silica.study.reading import Name, Strict, read, suggestion
+from silica.study.reading import Name, Strict, read, suggestion, validate
 
 HUMAN = "anchors/human.yaml"
 Text = Annotated[str, Field(min_length=1)]
@@ -59,6 +61,19 @@ class Anchor(Strict):
         return f"{self.value:.2f}" + (f" ± {self.margin:.2f}" if self.margin else "")
 
 
+class OwnAnchor(Anchor):
+    """One from `config/own.yaml`."""
+
+    measure: str | None  # None: the game's primary outcome, or what the shipped anchor is held to
+    cell: str
+    replaces: bool
+    data: Summary | None
+
+    @property
+    def brief(self) -> str:
+        return f"over {len(self.distribution)} choices" if self.distribution else self.summary
+
+
 class AnchorsFile(Strict):
     version: Literal[1] = 1
     anchors: dict[Name, Anchor]
@@ -89,6 +104,58 @@ class Published(Strict):
 
 
 def load_anchors() -> dict[str, Anchor]:
+    """Those of the paper's tables: the shipped ones, or what the folder puts in their place."""
+    return shipped_anchors() | {name: own for name, own in own_anchors().items() if own.replaces}
+
+
+def own_anchors() -> dict[str, OwnAnchor]:
+    declared = read_own().anchors
+    shipped = shipped_anchors() if declared else {}
+    return {name: _own(name, given, shipped.get(name)) for name, given in declared.items()}
+
+
+def _own(name: str, given: DeclaredAnchor, shipped: Anchor | None) -> OwnAnchor:
+    where = f"{OWN}: anchors.{name}"
+    keys = given.model_dump() | {"replaces": bool(shipped), "obtained": str(OWN)}
+    keys |= {"evidence": given.evidence or "Not given", "provenance": "As stated in config"}
+    counted = bool(shipped and shipped.distribution)
+    if data := given.data:
+        data = data.model_copy(
+            update={"summary": data.summary or ("distribution" * counted or None)}
+        )
+        if data.summary == "distribution" and data.scale != 1:
+            raise SilicaError(f"{where}.data.scale: a distribution's choices have none; remove it")
+        try:
+            summary = summarise(data)
+        except SilicaError as error:
+            raise SilicaError(f"{where}.data: {error}") from None
+        keys |= {"distribution": summary.counts} if summary.counts else {"value": summary.mean}
+        keys |= {
+            "data": summary,
+            "evidence": ". ".join(filter(None, (given.evidence, summary.account))),
+            "provenance": "Individual decisions",
+            "obtained": f"{summary.file}, SHA-256 {summary.sha256[:12]}",
+        }
+    if shipped:
+        if given.measure or given.cell != BASELINE or given.game not in (None, shipped.game):
+            raise SilicaError(
+                f"{where}: this replaces a shipped anchor of {shipped.game}, and keeps its `game`, "
+                "`measure` and `cell`; remove those keys, or choose another name"
+            )
+        if counted != (keys["distribution"] is not None):
+            raise SilicaError(f"{where}: give {'a distribution' if counted else 'a level'}")
+        keys |= {"title": given.title or shipped.title, "game": shipped.game}
+        if keys["value"] is not None and given.margin is None:
+            if shipped.range:
+                raise SilicaError(
+                    f"{where}.margin: the shipped range has none to take over; add it"
+                )
+            keys["margin"] = shipped.margin
+    return validate(OwnAnchor, keys, OWN, "anchors", name)
+
+
+def shipped_anchors() -> dict[str, Anchor]:
+    """Or the folder's whole copy of their file."""
     path = locate(HUMAN)
     anchors = read(AnchorsFile, path).anchors
     for name, anchor in anchors.items():

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import field_validator
 
 from silica.errors import SilicaError
-from silica.games import catalogue
+from silica.games import catalogue, shipped_games
 from silica.games.base import Game
 from silica.players.classical import Strategy, strategies
 from silica.prompts.apparatus import Apparatus
@@ -32,6 +32,8 @@ class Cell:
     apparatus: Apparatus
     strategy: Strategy | None = None  # plays the second seat in the opponent arm, else all seats
     audit: bool = False  # played for one of our audits, and kept out of the paper's tables
+    own: bool = False  # added by the study folder, and kept out of them likewise
+    tags: frozenset[str] = frozenset()  # by which the folder's own targets need it
 
     @property
     def name(self) -> str:
@@ -40,12 +42,20 @@ class Cell:
     @property
     def part(self) -> str:
         """The cells of one game and arm are aggregated together."""
-        return f"{self.game.name}.{self.arm}"
+        return f"{self.game.name}.{'own_' * (self.own and not self.audit)}{self.arm}"
 
     def matches(self, *patterns: str) -> bool:
+        """Does a target with these `needs` read it?"""
         if self.audit:  # `*` must not bring it into a table of the paper
             return any(p in (self.name, self.part, f"*.{self.arm}") for p in patterns)
-        return any(fnmatchcase(self.name, p) or fnmatchcase(self.part, p) for p in patterns)
+        if not self.tags.isdisjoint(patterns):
+            return True
+        return self.name in patterns if self.own else self.is_among(*patterns)
+
+    def is_among(self, *patterns: str) -> bool:
+        """Does a study with these `cells` choose it?"""
+        arm = f"{self.game.name}.{self.arm}"
+        return any(fnmatchcase(self.name, p) or fnmatchcase(arm, p) for p in patterns)
 
     def is_classical(self, seat: int) -> bool:
         return self.strategy is not None and (self.arm != "opponent" or seat == 1)
@@ -77,9 +87,11 @@ class CellsFile(Strict):
 
 
 def game_named(name: str, source: object, field: str) -> type[Game]:
-    if name not in catalogue():
-        raise SilicaError(f"{source}: {field}: no game '{name}'; {suggestion(name, catalogue())}")
-    return catalogue()[name]
+    if name in shipped_games():
+        return shipped_games()[name]
+    if name not in (known := catalogue()):
+        raise SilicaError(f"{source}: {field}: no game '{name}'; {suggestion(name, known)}")
+    return known[name]
 
 
 def inherited(kind: type[Game], rules: dict[str, Settings]) -> Settings:
@@ -89,9 +101,15 @@ def inherited(kind: type[Game], rules: dict[str, Settings]) -> Settings:
 
 
 def read_cells(path: Path, rules: dict[str, Settings]) -> dict[str, Cell]:
+    return cells_from(read(CellsFile, path).cells, path, rules)
+
+
+def cells_from(
+    declarations: list[Declaration], path: Path, rules: dict[str, Settings]
+) -> dict[str, Cell]:
     """A cell's own rules win over the study's `rules`, which win over the game's defaults."""
     cells: dict[str, Cell] = {}
-    for declared in read(CellsFile, path).cells:
+    for declared in declarations:
         where = f"cells.{declared.key}"
         for name, own in declared.games.items():
             kind = game_named(name, path, f"{where}.games")

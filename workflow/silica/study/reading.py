@@ -3,7 +3,7 @@
 import codecs
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -35,19 +35,28 @@ def check_name(name: str) -> str:
 Name = Annotated[str, AfterValidator(check_name)]
 
 
+def matching(pattern: str, rule: str) -> Callable[[str], str]:
+    def checked(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(f"use {rule}")
+        return text
+
+    return checked
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     by_case = {choice.casefold(): choice for choice in known}
     close = difflib.get_close_matches(word.casefold(), by_case, n=1)
     if close:
         return f"did you mean '{by_case[close[0]]}'?"
-    return f"choose from {', '.join(by_case.values())}"
+    return f"choose from {', '.join(by_case.values())}" if by_case else "there is none"
 
 
 def read_yaml(path: Path) -> Any:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise SilicaError(f"{path} is larger than the limit of 1 MB; is it the right file?")
-        text = _decode(path.read_bytes())
+        text = decode(path.read_bytes())
         _check_tree(yaml.compose(text, _Loader))
         return yaml.load(text, _Loader)
     except OSError as error:
@@ -77,16 +86,22 @@ def read(kind: type[M], path: Path) -> M:
 _Loader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
-def _decode(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+def decode(raw: bytes, encoding: str | None = None) -> str:
+    if encoding:
+        text = raw.decode(encoding)
+    elif raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        text = raw.decode("utf-32")
+    elif raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         text = raw.decode("utf-16")
+    elif raw[:4].count(0) == 2 and raw[:2].count(0) == 1:  # UTF-16 without its mark
+        text = raw.decode("utf-16-le" if raw[0] else "utf-16-be")
     else:
         try:
             text = raw.decode("utf-8-sig")
         except UnicodeDecodeError:
             text = raw.decode("cp1252")
     # Text pasted from a page brings no-break spaces, and DOS editors leave an end-of-file mark.
-    return text.replace("\xa0", " ").rstrip("\x1a")
+    return text.replace("\xa0", " ").lstrip("\ufeff").rstrip("\x1a")
 
 
 def _check_tree(root: yaml.Node | None) -> None:

@@ -7,13 +7,14 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from silica.errors import SilicaError
+from silica.own.references import PREFIX
 from silica.paths import Folders, locate, locate_all
 from silica.study.reading import Strict, read, suggestion
 from silica.study.study import Study
 
 Identifier = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,59}$")]
 Relative = Annotated[str, Field(pattern=r"^(\w[\w.+-]*/)*\w[\w.+-]*$")]
-Status = Literal["deposited", "added later", "not stated", "our extension"]
+Status = Literal["deposited", "added later", "not stated", "our extension", "outside the plan"]
 FORMATS = {"table": ("csv", "md", "tex"), "figure": ("pdf", "png")}
 
 
@@ -41,7 +42,7 @@ class Declaration(Strict):
     label: str
     title: str
     caption: str
-    paper: Identifier
+    paper: Identifier | None = None  # none: it shows the study folder's own work
     questions: list[Identifier] = []
     section: str
     status: Status
@@ -72,6 +73,11 @@ class Target(Declaration):
     name: str
     key: str  # the line that every deliverable carries
     extra: bool = False  # declared in config/targets/
+
+    @property
+    def is_own(self) -> bool:
+        """Does it show what the study folder adds?"""
+        return any(need.startswith(PREFIX) for need in self.needs)
 
     def paths(self, folders: Folders) -> list[Path]:
         folder = folders.reports / f"{self.kind}s"
@@ -132,7 +138,7 @@ def load_registration() -> Registration:
 
 def _check(declared: Declaration, file: RegistrationFile, where: str) -> None:
     for field, used, known in (
-        ("paper", [declared.paper], file.papers.keys()),
+        ("paper", filter(None, [declared.paper]), file.papers.keys()),
         ("questions", declared.questions, file.questions.keys()),
     ):
         for unknown in set(used) - known:
@@ -140,6 +146,8 @@ def _check(declared: Declaration, file: RegistrationFile, where: str) -> None:
 
 
 def _key(declared: Declaration, file: RegistrationFile) -> str:
+    if declared.paper is None:
+        return f"This study's own addition · made with silica-pipeline · status: {declared.status}"
     paper = file.papers[declared.paper]
     place = declared.section
     if place[:1].isdigit():

@@ -8,6 +8,7 @@ from typing import Any
 from silica.chance import seed_of
 from silica.errors import SilicaError
 from silica.games.diffusion import Diffusion
+from silica.own.references import with_own
 from silica.paths import HOME, Folders, locate
 from silica.prompts.diffusion import context_for
 from silica.study.audits import Audit, read_audits
@@ -75,18 +76,18 @@ class Study:
         """All weights that the study may need, by slug."""
         embedders = [self.config.diffusion.embedder] if self.config.diffusion else []
         players = [*self.models.values(), *(model for model, _, _ in self.audit_plays)]
-        return {weights.slug: weights for weights in (*embedders, *players)}
+        return {weights.slug: weights for weights in (*embedders, *players) if not weights.endpoint}
 
     @cached_property
     def tasks(self) -> dict[tuple[str, str], Task]:
         """By (model, cell), in the roster's order."""
         ordinary = [cell for cell in self.declared.values() if not cell.audit]
-        chosen = [cell for cell in ordinary if cell.matches(*self.config.cells)]
+        chosen = [cell for cell in ordinary if cell.is_among(*self.config.cells)]
         tasks = [
             Task(self, model, cell, model.runs.of(cell))
             for model in self.models.values()
             for cell in chosen
-            if cell.arm not in (CLASSICAL, DIFFUSION) and cell.matches(*model.cells)
+            if cell.arm not in (CLASSICAL, DIFFUSION) and cell.is_among(*model.cells)
         ]
         tasks += [Task(self, None, c, self.config.runs.of(c)) for c in chosen if c.arm == CLASSICAL]
         if society := self.config.diffusion:
@@ -102,13 +103,19 @@ class Study:
         played = {cell for _, cell in self.tasks}
         return {name: cell for name, cell in self.declared.items() if name in played}
 
+    @cached_property
+    def without_own(self) -> "Study":
+        """As it would be in a folder that adds no cell."""
+        shipped = {name: cell for name, cell in self.declared.items() if not cell.own}
+        return self if len(shipped) == len(self.declared) else replace(self, declared=shipped)
+
     def parts(self, *patterns: str) -> list[str]:
         """The parts that hold a played cell matching any pattern, such as `*.baseline`."""
         return list(dict.fromkeys(c.part for c in self.cells.values() if c.matches(*patterns)))
 
     @property
     def all_parts(self) -> list[str]:
-        """The audits' too, which `*` leaves out."""
+        """The audits' and the folder's own too, which `*` leaves out."""
         return list(dict.fromkeys(cell.part for cell in self.cells.values()))
 
     def tasks_in(self, part: str) -> list[Task]:
@@ -129,7 +136,7 @@ def load_study(name: str) -> Study:
     for game in config.games:
         kind = game_named(game, path, "games")
         validate(kind, inherited(kind, config.games), path, "games", game)
-    declared = read_cells(locate("config/cells.yaml"), config.games)
+    declared = with_own(read_cells(locate("config/cells.yaml"), config.games), config.games)
     declared |= config.diffusion.cells() if config.diffusion else {}
     models: dict[str, Model] = {}
     for entry in config.models:
@@ -146,12 +153,12 @@ def load_study(name: str) -> Study:
 
 
 def _with_audits(study: Study, path: Path) -> Study:
-    audits = read_audits(study, path)
+    audits = read_audits(study.without_own, path)
     plays = tuple(
         play
         for audit in audits.values()
         for name in audit.models or study.models
-        for play in audit.plays(study, study.models[name])
+        for play in audit.plays(study.without_own, study.models[name])
     )
     declared = study.declared | {cell.name: cell for _, cell, _ in plays}
     return replace(study, declared=declared, audits=audits, audit_plays=plays)
@@ -175,7 +182,7 @@ def roster_entry(name: str, source: str) -> dict[str, Any]:
     if name not in roster:
         raise SilicaError(
             f"{source}: '{name}' is not in {path}; {suggestion(name, roster)}\n"
-            "For a new model, give its `repository` or `path` beside its `name`."
+            "For a new model, give its `repository`, `path` or `endpoint` beside its `name`."
         )
     entry = roster[name] | {"name": name}
     validate(Weights, entry, path, "models", name)
@@ -185,7 +192,7 @@ def roster_entry(name: str, source: str) -> dict[str, Any]:
 def _model(entry: Any, config: StudyFile, path: Path) -> Model:
     own = entry if isinstance(entry, dict) else {"name": entry}
     name = str(own.get("name", "?"))
-    if "name" in own and not own.keys() & {"repository", "path"}:
+    if "name" in own and not own.keys() & {"repository", "path", "endpoint"}:
         own = roster_entry(name, f"{path}: models") | own
     runs = own.get("runs", {})
     if isinstance(runs, dict):
@@ -197,5 +204,5 @@ def _check_patterns(patterns: list[str], cells: dict[str, Cell], where: str) -> 
     for pattern in patterns:
         if pattern.startswith(f"{DIFFUSION}.") and pattern != f"{DIFFUSION}.*":
             raise SilicaError(f"{where}: '{pattern}': choose conditions under `diffusion.arms`")
-        if not any(cell.matches(pattern) for cell in cells.values()):
+        if not any(cell.is_among(pattern) for cell in cells.values()):
             raise SilicaError(f"{where}: '{pattern}' matches no cell; {suggestion(pattern, cells)}")

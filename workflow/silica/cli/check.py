@@ -1,0 +1,42 @@
+"""`silica check`: try a study folder's own games, words and data before any model plays."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from silica.cli.options import StudyName, study_named
+
+
+def check(
+    file: Annotated[
+        Path | None, typer.Argument(help="One game's .py file; by default all the folder adds.")
+    ] = None,
+    study: StudyName = None,
+    prompts: Annotated[
+        bool, typer.Option("--prompts", help="Print a prompt of each cell.")
+    ] = False,
+) -> None:
+    """Check this folder's own games, cells, claims and human data, without a model."""
+    from silica.audit.show import printable
+    from silica.own import checking
+
+    if file is not None and file.suffix not in (".py", ".txt"):
+        raise typer.BadParameter("name a game's .py file, or nothing to check config and data")
+    if file is None:
+        lines = checking.check_study(study_named(study), prompts)
+    else:
+        lines = checking.check_file(file, prompts)
+    for line in lines:
+        print(printable(line))
+    print("no faults")
+
+
+def trace(file: Path) -> None:
+    from silica.own.checking import baseline_trace
+
+    print(f"\n{baseline_trace(file)}")
+
+
+COMMANDS = [check]
+STEPS = [trace]
