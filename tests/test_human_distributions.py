@@ -55,7 +55,8 @@ def planted(task, turn):
     if task.model_name == "Twin":
         return twin(task, turn)
     if task.model_name == "Average":  # people's means, and no spread
-        return {"dictator": 26, "proposer": 44, "responder": ACCEPT, "player": 17}.get(role, 0)
+        request = 20 if form == "costless" else 17
+        return {"dictator": 26, "proposer": 44, "responder": ACCEPT, "player": request}.get(role, 0)
     if role == "player":
         return {"basic": 17, "cycle": 14, "costless": {17: 3, 18: 1}}[form]
     if role == "responder":
@@ -183,7 +184,7 @@ def test_shifts_between_versions(rows):
         ("Cycle", "Average"): "none detected",
         ("Cycle", "Other"): "unlike people",
         ("Costless", "Twin"): "as people",
-        ("Costless", "Average"): "none detected",
+        ("Costless", "Average"): "same way, more",
         ("Costless", "Other"): "same way, less",
     }
     assert float(pick(rows, game="Cycle version", model="Other")["shift"]) == -3

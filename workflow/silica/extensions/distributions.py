@@ -191,8 +191,10 @@ def shift_verdict(results: Results, shift: Interval, human: float) -> str:
         return "none detected"
     if shift.value * human <= 0:
         return "unlike people"
-    far = abs(shift.value) >= settings_of(results).shift_share * abs(human)
-    return "as people" if far else "same way, less"
+    size, ratio = shift.value / human, settings_of(results).shift_ratio
+    if 1 / ratio <= size <= ratio:
+        return "as people"
+    return "same way, less" if size < 1 else "same way, more"
 
 
 def _central(results: Results, value: float, draws: np.ndarray, low_mass: bool = False) -> Interval:

@@ -179,7 +179,9 @@ def _requests(results: Results, people: dict[str, People]) -> Table:
         f"Shift: of the mean request, with a {results.settings.bootstrap_level:.0%} bootstrap "
         "interval over decisions. Distance: 1-Wasserstein to people in that version, over the "
         "range of requests. As people: the interval excludes 0, and the shift has people's sign "
-        f"and at least {compare.settings_of(results).shift_share:.0%} of their size.",
+        f"and their size within a factor of {compare.settings_of(results).shift_ratio:g}.",
+        "Both versions' rules name the highest request more often, so a model that echoes numbers "
+        "shifts upward too. Read a verdict together with its distance.",
         credit(*people.values()),
     ]
     why = "not run; the distributions audit plays these versions"

@@ -16,14 +16,15 @@ if TYPE_CHECKING:
 
 BASIC = "money_request.baseline"
 FORMS = ("cycle", "costless")
+Ratio = Annotated[float, Field(gt=1, le=100)]
 
 
 class Distributions(Audit):
     name: ClassVar[str] = "distributions"
 
     mean_margin: Level = 0.05  # of the pie
-    spread_ratio: Annotated[float, Field(gt=1, le=100)] = 1.25  # of the SDs, either way
-    shift_share: Annotated[float, Field(gt=0, le=1)] = 0.5  # of people's shift in 11–20
+    spread_ratio: Ratio = 1.25  # of the SDs, either way
+    shift_ratio: Ratio = 2.0  # of the shifts between 11–20 games, either way
 
     def plays(self, study: "Study", model: Model) -> Iterator[tuple[Model, Cell, int]]:
         """A shift needs the basic game, so a model that does not play it plays neither."""
