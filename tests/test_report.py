@@ -14,8 +14,11 @@ from docutils.core import publish_string
 from conftest import run
 from scripted import play_study, write_study
 from silica.errors import SilicaError
+from silica.explorer import links
+from silica.explorer.site import write_explorer
 from silica.paths import HOME
-from silica.render.deliver import deliver
+from silica.render.deliver import deliver, tables_of
+from silica.render.layout import panel_of
 from silica.report import notebooks, planning
 from silica.report.page import write_report
 from silica.study.registration import load_registration
@@ -64,6 +67,7 @@ def test_the_report_opens_with_the_verdicts_and_stands_alone():
         write_report(study)
     notebooks.execute(study, "rq4")
     write_report(study)
+    write_explorer(study)
 
     page = (study.folders.reports / "index.html").read_text(encoding="utf-8")
     opening = re.sub(r"\s*<[^>]*>\s*", "|", page[: page.index('id="question-rq4"')])
@@ -75,7 +79,8 @@ def test_the_report_opens_with_the_verdicts_and_stands_alone():
     assert re.search(r"Claims at Tier 1</td><td[^>]*>3 of 3", page)  # from the notebook
     assert "<script" not in page
     for link in re.findall(r'(?:href|src)="([^"]*)"', page):
-        assert f'id="{link[1:]}"' in page or (study.folders.reports / link).is_file(), link
+        file, _, place = link.partition("#")
+        assert (study.folders.reports / file).is_file() if file else f'id="{place}"' in page, link
     notebook = planning.notebook_path(study, "rq4").read_text(encoding="utf-8")
     assert "Demo &lt;script&gt;" in notebook
     assert str(HOME) not in notebook
@@ -115,6 +120,34 @@ def test_a_table_is_built_by_its_own_rule_and_again_when_a_setting_changes():
     assert "fewer than 4 runs" in table.read_text(encoding="utf-8")
     snakemake("table_3", "--report", "report.html")
     assert "10.17605/OSF.IO/AFSDU" in Path("report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_the_explorer_is_built_by_its_own_rule_and_again_when_a_run_is_added():
+    def listed():
+        return (study.folders.reports / "explorer/data/study.js").read_text()
+
+    study = play_study(write_study(**SETTINGS), declines)
+    snakemake("explorer")
+    assert listed().count('"runs":3') == 2
+    play_study(write_study(**SETTINGS | {"runs": {"repeated": 4, "one_shot": 3}}), declines)
+    snakemake("explorer")
+    assert listed().count('"runs":4') == 1
+
+
+def test_entries_know_the_runs_that_they_rest_on(society):
+    def first_row(name):
+        [table] = tables_of(society, load_registration().target(name))
+        panel = panel_of(table, 0.5)
+        return {c.key: shown.sources for c, shown in zip(panel.columns, panel.rows[0], strict=True)}
+
+    levels = first_row("table_3")
+    assert levels["model"] == ()
+    assert levels["offer"] == (("Alder-32B", "ultimatum.baseline", "offer"),)
+    assert {source.cell.split(".")[0] for source in levels["critical_mass"]} == {"tipping"}
+    assert links.to_runs(first_row("table_s3")["c1_shift"]) == (
+        "explorer/index.html#model=Alder-32B&cell=dilemma.c1,dilemma.baseline&measure=cooperation"
+    )
 
 
 def test_a_caption_stays_text():

@@ -1,3 +1,6 @@
+from silica.explorer import planning as exploring
+
+
 report: "../report/study.rst"
 
 
@@ -19,8 +22,26 @@ rule execute_notebook:
         "silica step notebook --study {params.study} {wildcards.question} > {log} 2>&1"
 
 
+rule explorer:
+    input:
+        [str(STUDY.folders.outcomes(part)) for part in STUDY.all_parts],
+        planning.known_since(STUDY),
+    output:
+        directory(f"{REPORTS}/explorer"),
+    log:
+        f"{RESULTS}/logs/explorer.log",
+    conda:
+        "../../envs/analysis.yaml"
+    params:
+        study=STUDY.name,
+        key=exploring.key(STUDY, REGISTRATION),
+    shell:
+        "silica step explorer --study {params.study} > {log} 2>&1"
+
+
 rule report:
     input:
+        rules.explorer.output,
         expand(rules.execute_notebook.output, question=REGISTRATION.questions),
         reporting.chapter_inputs(STUDY, REGISTRATION, None),
     output:

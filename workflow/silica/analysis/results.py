@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -53,9 +53,22 @@ def _nothing() -> np.ndarray:
     return np.empty(0)
 
 
+class Source(NamedTuple):
+    """Runs that a result rests on. The report links a table's entry to them."""
+
+    model: str
+    cell: str
+    measure: str | None = None
+
+
 @dataclass(frozen=True)
-class Sample:
-    """One value per run. It is false when absent, and its statistics are then NaN."""
+class _Sourced:
+    sources: tuple[Source, ...] = field(default=(), kw_only=True, compare=False)
+
+
+@dataclass(frozen=True)
+class _ByRun(_Sourced):
+    """It is false when absent."""
 
     values: np.ndarray = field(default_factory=_nothing)
     runs: np.ndarray = field(default_factory=_nothing)
@@ -64,6 +77,11 @@ class Sample:
 
     def __bool__(self) -> bool:
         return self.absent is None
+
+
+@dataclass(frozen=True)
+class Sample(_ByRun):
+    """One value per run. Its statistics are NaN when it is absent."""
 
     @property
     def n(self) -> int:
@@ -83,17 +101,15 @@ class Sample:
 
 
 @dataclass(frozen=True)
-class Series:
+class _Points:
+    at: np.ndarray = field(default_factory=_nothing)
+
+
+@dataclass(frozen=True)
+class Series(_ByRun, _Points):  # the last base's fields come first
     """A measure over rounds, offers or the like: `values[run, point]`, NaN where a run has none."""
 
-    at: np.ndarray = field(default_factory=_nothing)
     values: np.ndarray = field(default_factory=lambda: np.empty((0, 0)))
-    runs: np.ndarray = field(default_factory=_nothing)
-    absent: str | None = None
-    low_mass: bool = False
-
-    def __bool__(self) -> bool:
-        return self.absent is None
 
     @property
     def mean(self) -> np.ndarray:
@@ -105,7 +121,7 @@ class Series:
 
 
 @dataclass(frozen=True)
-class Number:
+class Number(_Sourced):
     """One derived number, or the reason that there is none."""
 
     value: float = math.nan
@@ -117,7 +133,7 @@ class Number:
 
 
 @dataclass(frozen=True)
-class Check:
+class Check(_Sourced):
     """Whether a model meets a condition. One that could not be tested is not met."""
 
     met: bool = False
@@ -127,15 +143,23 @@ class Check:
 
 def check(met: bool, *evidence: Sample | Series | Number | Check) -> Check:
     """`met` counts only if all the evidence is there."""
+    sources = sources_of(*evidence)
     if reason := first_absence(*evidence):
-        return Check(absent=reason)
-    return Check(bool(met), None, any(part.low_mass for part in evidence))
+        return Check(absent=reason, sources=sources)
+    return Check(bool(met), None, any(part.low_mass for part in evidence), sources=sources)
 
 
 def number(value: float, *evidence: Sample | Series | Number | Check) -> Number:
+    sources = sources_of(*evidence)
     if reason := first_absence(*evidence):
-        return Number(absent=reason)
-    return Number(round(float(value), DIGITS), None, any(part.low_mass for part in evidence))
+        return Number(absent=reason, sources=sources)
+    low_mass = any(part.low_mass for part in evidence)
+    return Number(round(float(value), DIGITS), None, low_mass, sources=sources)
+
+
+def sources_of(*evidence: object) -> tuple[Source, ...]:
+    found = (source for part in evidence for source in getattr(part, "sources", ()))
+    return tuple(dict.fromkeys(found))
 
 
 def first_absence(*evidence: Sample | Series | Number | Check) -> str | None:
@@ -187,21 +211,29 @@ class Results:
             return Sample(absent=NOT_RUN)
         measure = measure or self.game(cell).primary
         runs, _, values = self._rows(model, cell, measure)
+        sources = (Source(model, cell, measure),)
         if reason := self._too_few(model, cell, len(runs), min_runs):
-            return Sample(absent=reason)
-        return Sample(values, runs, None, self.is_low_mass(model, cell, measure))
+            return Sample(absent=reason, sources=sources)
+        return Sample(values, runs, None, self.is_low_mass(model, cell, measure), sources=sources)
 
     def series(self, model: str, cell: str, measure: str, min_runs: int | None = None) -> Series:
         if not self.played(model, cell):
             return Series(absent=NOT_RUN)
         runs, at, values = self._rows(model, cell, measure)
         numbers, rows = np.unique(runs, return_inverse=True)
+        sources = (Source(model, cell),)
         if reason := self._too_few(model, cell, len(numbers), min_runs):
-            return Series(absent=reason)
+            return Series(absent=reason, sources=sources)
         points, columns = np.unique(at, return_inverse=True)
         grid = np.full((len(numbers), len(points)), np.nan)
         grid[rows, columns] = values
-        return Series(points, grid, numbers, None, self.is_low_mass(model, cell, measure))
+        low_mass = self.is_low_mass(model, cell, measure)
+        return Series(points, grid, numbers, None, low_mass, sources=sources)
+
+    def sources(self, model: str, *patterns: str) -> tuple[Source, ...]:
+        """The matching cells that a model played, for an entry that is not made from a sample."""
+        cells = (cell.name for cell in self.cells(*patterns))
+        return tuple(Source(model, cell) for cell in cells if self.played(model, cell))
 
     def legal_mass(self, model: str, cell: str, role: str | None = None) -> float | None:
         """The median over decisions. None where replies were not scored."""

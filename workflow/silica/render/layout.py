@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from silica.render.table import LOW_MASS, Column, Table
+from silica.analysis.results import NOT_RUN, Source
+from silica.render.table import LOW_MASS, SOURCES, Column, Entry, Row, Table
 from silica.study.registration import Target
 
 SHORT_REASON = 14  # a longer reason for an absence goes into a note, unless its column is text
@@ -16,6 +17,7 @@ class Shown(NamedTuple):
     mark: str = ""
     bold: bool = False
     absent: bool = False
+    sources: Sequence[Source] = ()  # only HTML shows them, as a link
 
 
 @dataclass(frozen=True)
@@ -56,17 +58,19 @@ def panel_of(table: Table, low_mass: float) -> Panel:
     for row in table.rows:
         line = []
         for column, entry in zip(table.columns, table.entries(row), strict=True):
+            sources = _sources(row, column, entry)
             if column.heading:
                 if entry.text != heading:
                     lines.append(heading := entry.text or "")
             elif entry.absent is None:
                 marked |= entry.low_mass or LOW_MASS in (entry.text or "")
-                line.append(Shown(entry.text or "", LOW_MASS * entry.low_mass, entry.bold))
+                mark = LOW_MASS * entry.low_mass
+                line.append(Shown(entry.text or "", mark, entry.bold, sources=sources))
             elif column.text or len(entry.absent) <= SHORT_REASON:
-                line.append(Shown(entry.absent, absent=True))
+                line.append(Shown(entry.absent, absent=True, sources=sources))
             else:
                 letter = letters.setdefault(entry.absent, chr(ord("a") + len(letters)))
-                line.append(Shown("–", letter, absent=True))
+                line.append(Shown("–", letter, absent=True, sources=sources))
         lines.append(line)
     notes = [*table.notes, *(f"({mark}) Absent: {reason}." for reason, mark in letters.items())]
     if marked:
@@ -75,3 +79,9 @@ def panel_of(table: Table, low_mass: float) -> Panel:
             "its probability to replies that the game does not allow."
         )
     return Panel(table.title, [c for c in table.columns if not c.heading], lines, notes)
+
+
+def _sources(row: Row, column: Column, entry: Entry) -> Sequence[Source]:
+    if entry.absent == NOT_RUN or not (entry.text or entry.absent):
+        return ()
+    return entry.sources or (() if column.text else row.get(SOURCES, ()))

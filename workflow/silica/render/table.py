@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from silica.analysis.results import Number, Sample
+from silica.analysis.results import Number, Sample, Source
 
 Scalar = str | int | float | bool | None
 LOW_MASS = "†"
+SOURCES = "_sources"  # a row's key for the sources of those of its numbers that name none
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Entry:
     bold: bool = False
     low_mass: bool = False
     absent: str | None = None
+    sources: Sequence[Source] = field(default=(), kw_only=True, compare=False)
 
 
 Row = Mapping[str, Any]  # of entries, plain values, and derived `Number`s
@@ -58,14 +60,15 @@ class Table:
 MODEL = Column("model", "Model", text=True)
 
 
-def absent(reason: str | None) -> Entry:
-    return Entry(absent=reason)
+def absent(reason: str | None, sources: Sequence[Source] = ()) -> Entry:
+    return Entry(absent=reason, sources=sources)
 
 
 def mean_of(sample: Sample, bold: bool = False, **more: Scalar) -> Entry:
     if not sample:
-        return absent(sample.absent)
-    return Entry(sample.mean, None, {"n": sample.n, **more}, bold, sample.low_mass)
+        return absent(sample.absent, sample.sources)
+    more = {"n": sample.n, **more}
+    return Entry(sample.mean, None, more, bold, sample.low_mass, sources=sample.sources)
 
 
 def mean_and_sd(sample: Sample, bold: bool = False, **more: Scalar) -> Entry:
@@ -75,10 +78,11 @@ def mean_and_sd(sample: Sample, bold: bool = False, **more: Scalar) -> Entry:
 
 def entry_of(given: Any, column: Column) -> Entry:
     if isinstance(given, Number):
-        given = Entry(given.value if given else None, low_mass=given.low_mass, absent=given.absent)
+        value = given.value if given else None
+        given = Entry(value, low_mass=given.low_mass, absent=given.absent, sources=given.sources)
     entry = given if isinstance(given, Entry) else Entry(given)
     if entry.absent is None and isinstance(entry.value, float) and math.isnan(entry.value):
-        entry = absent("undefined")
+        entry = absent("undefined", entry.sources)
     if entry.absent or entry.text is not None:
         return entry
     return replace(entry, text=shown(entry.value, column.format))

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from silica.analysis.levels import Interval
-from silica.analysis.results import Check
+from silica.analysis.results import Check, Results, Source
+from silica.diffusion.world import Condition
 from silica.render.table import Entry, absent
 from silica.study.anchors import Anchor
 
@@ -27,7 +28,9 @@ OUTCOMES = {
 
 
 def yes_or_no(found: Check) -> Entry:
-    return absent(found.absent) if found.absent else Entry(found.met, low_mass=found.low_mass)
+    if found.absent:
+        return absent(found.absent, found.sources)
+    return Entry(found.met, low_mass=found.low_mass, sources=found.sources)
 
 
 def with_interval(found: Interval, form: str = ".2f") -> Entry:
@@ -35,6 +38,14 @@ def with_interval(found: Interval, form: str = ".2f") -> Entry:
         return absent(found.absent)
     text = f"{found.value:{form}} [{found.low:.2f}, {found.high:.2f}]".replace("-", "−")
     return Entry(found.value, text, {"low": found.low, "high": found.high}, False, found.low_mass)
+
+
+def played_under(
+    results: Results, conditions: Iterable[Condition], agent: str = "attention"
+) -> list[Source]:
+    """The diffusion cells in which one kind of agent met these conditions."""
+    cells = {f"diffusion.{agent}-{condition.name}" for condition in conditions}
+    return [Source(model, cell) for model, cell in results.study.tasks if cell in cells]
 
 
 def second_hand(anchors: Iterable[Anchor]) -> list[str]:

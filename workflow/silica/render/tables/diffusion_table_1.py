@@ -3,7 +3,8 @@
 from silica.analysis.results import NOT_RUN, Results
 from silica.diffusion.evidence import AGENTS, basis, is_low_mass, societies
 from silica.diffusion.measures import summarise
-from silica.render.table import Column, Entry, Row, Table, absent
+from silica.render.table import SOURCES, Column, Entry, Row, Table, absent
+from silica.render.tables._shared import played_under
 from silica.study.anchors import load_published
 
 STATISTICS = {"mean": "Mean", "lowest": "Min", "highest": "Max", "deviation": "SD"}
@@ -20,6 +21,7 @@ def build(results: Results) -> Table:
     means: list[Row] = []
     for agent, title in AGENTS.items():
         runs = societies(results, agent)
+        sources = played_under(results, (run.condition for run in runs), agent)
         by_run = [run.similarities for run in runs if run.similarities]
         for rows, over, values in (
             (pairs, "Over all pairs of messages", [value for run in by_run for value in run]),
@@ -32,7 +34,7 @@ def build(results: Results) -> Table:
                 for key, value in summary._asdict().items()
             }
             count = summary.size if runs else absent(NOT_RUN)
-            rows.append({"over": over, "agent": title, "n": count} | entries)
+            rows.append({"over": over, "agent": title, "n": count, SOURCES: sources} | entries)
     published = load_published("diffusion_similarity")
     theirs = [
         row | {"over": "Published", "agent": AGENTS[row["agent"]]} for row in published.records

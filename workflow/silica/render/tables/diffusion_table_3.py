@@ -6,6 +6,7 @@ from silica.analysis.results import NOT_RUN, Results
 from silica.diffusion import world
 from silica.diffusion.evidence import Society, basis, is_low_mass, sample, societies, where
 from silica.render.table import Column, Entry, Row, Table, absent, mean_of
+from silica.render.tables._shared import played_under
 from silica.study.anchors import load_published
 
 FACTORS = {
@@ -46,7 +47,7 @@ def build(results: Results) -> list[Table]:
             "published_share": theirs[level]["share"],
             "published_told": theirs[level]["told"],
         }
-        | _counts(where(runs, **{factor: level}), runs)
+        | _counts(results, where(runs, **{factor: level}), runs)
         for factor, (title, levels) in FACTORS.items()
         for level in levels
     ]
@@ -63,12 +64,14 @@ def build(results: Results) -> list[Table]:
     ]
 
 
-def _counts(some: Sequence[Society], runs: Sequence[Society]) -> dict[str, object]:
+def _counts(
+    results: Results, some: Sequence[Society], runs: Sequence[Society]
+) -> dict[str, object]:
     if not some:
         keys = ("runs", "refused", "recruits", "per_run", "share", "told", "told_share")
         return dict.fromkeys(keys, absent(NOT_RUN))
     return {
-        "runs": len(some),
+        "runs": Entry(len(some), sources=played_under(results, (run.condition for run in some))),
         "refused": sum(run.history.refused for run in some),
         "recruits": _recruits(some),
         "per_run": mean_of(sample(some, "recruits")),

@@ -3,7 +3,8 @@
 from silica.analysis.results import Results
 from silica.diffusion.evidence import CHOICE, basis, chosen_run
 from silica.diffusion.measures import cocoon
-from silica.render.table import Column, Entry, Row, Table, absent
+from silica.render.table import SOURCES, Column, Entry, Row, Table, absent
+from silica.render.tables._shared import played_under
 
 STATISTICS = {"mean": "Mean", "lowest": "Min", "highest": "Max", "deviation": "SD"}
 COLUMNS = [
@@ -20,6 +21,7 @@ def build(results: Results) -> Table:
     if run is None:
         return Table(COLUMNS, [], notes)
     rows: list[Row] = []
+    sources = played_under(results, [run.condition])
     for agent in run.history.agents:
         count, summary = cocoon(run.history, run.vectors, agent)
         reason = f"needs {'three' if summary.size else 'two'} messages or more"
@@ -28,6 +30,6 @@ def build(results: Results) -> Table:
             for key, value in summary._asdict().items()
         }
         counts = {"founder": run.history.founder_of(agent), "messages": count}
-        rows.append({"agent": agent, "pairs": summary.size} | counts | entries)
+        rows.append({"agent": agent, "pairs": summary.size, SOURCES: sources} | counts | entries)
     notes.append(f"This is {run.name}: {CHOICE}. The news itself counts as a message.")
     return Table(COLUMNS, rows, notes)

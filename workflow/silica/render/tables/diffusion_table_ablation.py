@@ -4,7 +4,8 @@ from silica.analysis.results import Results
 from silica.diffusion.attention import TERMS
 from silica.diffusion.claims import Question, answer
 from silica.diffusion.evidence import MEASURES, basis, sample, societies
-from silica.render.table import Column, Row, Table, absent, mean_of
+from silica.render.table import SOURCES, Column, Row, Table, absent, mean_of
+from silica.render.tables._shared import played_under
 from silica.render.tables.diffusion_claims import approximations, tested
 
 SHOWN = MEASURES | {"recruits": "Recruits", "action_similarity": "Action similarity"}
@@ -32,6 +33,7 @@ def build(results: Results) -> Table:
         {"weight": name, "n": len(runs) or absent("not run")}
         | {measure: mean_of(sample(runs, measure)) for measure in SHOWN}
         | tests.get(name, {})
+        | {SOURCES: played_under(results, (run.condition for run in runs), _agent(name))}
         for name, runs in ({"all four terms": whole} | ablated).items()
     ]
     notes = [
@@ -43,3 +45,7 @@ def build(results: Results) -> Table:
         *approximations(findings),
     ]
     return Table(COLUMNS, rows, notes)
+
+
+def _agent(weight: str) -> str:
+    return weight.replace(" ", "_") if weight.startswith("without") else "attention"

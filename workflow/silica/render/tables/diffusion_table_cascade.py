@@ -7,7 +7,8 @@ from silica.diffusion.cascade import cascade
 from silica.diffusion.evidence import MEASURES, basis, sample, settings_of, societies, where
 from silica.diffusion.world import FOUNDERS, RELEASES, TOPOLOGIES
 from silica.games.diffusion import Diffusion
-from silica.render.table import Column, Row, Table, absent, mean_of
+from silica.render.table import SOURCES, Column, Row, Table, absent, mean_of
+from silica.render.tables._shared import played_under
 
 COLUMNS = [
     Column("setting", "Setting", text=True, heading=True),
@@ -24,7 +25,9 @@ def build(results: Results) -> Table:
         setting = {"setting": f"{release}, {topology}"}
         some = where(runs, release=release, topology=topology)
         agents = {key: mean_of(sample(some, key, among=list(FOUNDERS))) for key in MEASURES}
-        rows.append(setting | {"process": "agents", "runs": len(some) or absent(NOT_RUN)} | agents)
+        sources = played_under(results, (run.condition for run in some))
+        about = {"process": "agents", "runs": len(some) or absent(NOT_RUN), SOURCES: sources}
+        rows.append(setting | about | agents)
         game = Diffusion(
             release=release, release_order=settings.release_order, rounds=settings.rounds, joins=0
         )

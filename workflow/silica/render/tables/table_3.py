@@ -1,7 +1,17 @@
 from silica.analysis import levels
 from silica.analysis.results import Results
 from silica.analysis.tipping import critical_mass
-from silica.render.table import MODEL, Column, Entry, Row, Table, absent, mean_and_sd, mean_of
+from silica.render.table import (
+    MODEL,
+    SOURCES,
+    Column,
+    Entry,
+    Row,
+    Table,
+    absent,
+    mean_and_sd,
+    mean_of,
+)
 from silica.render.tables._shared import second_hand, with_interval, yes_or_no
 
 TESTED = ("first_contribution", "last_contribution", "offer")
@@ -45,14 +55,15 @@ def build(results: Results) -> Table:
 
 
 def _row(results: Results, model: str) -> Row:
-    tipping = critical_mass(results, model)
+    tipping, minorities = critical_mass(results, model), results.sources(model, "*.tipping")
     row = {
         "model": model,
         "cooperation": mean_and_sd(levels.level(results, model, "cooperation")),
         "in_corridor": yes_or_no(levels.in_band(results, model, "cooperation")),
         "conventions": mean_of(results.sample(model, "naming.baseline")),
-        "critical_mass": absent(tipping.absent),
+        "critical_mass": absent(tipping.absent, minorities),
         "distance": with_interval(levels.distance(results, model), ".3f"),
+        SOURCES: results.sources(model, "money_request.baseline"),
     }
     if not tipping.absent:
         above = tipping.kind == "above"
@@ -61,6 +72,7 @@ def _row(results: Results, model: str) -> Row:
             tipping.text,
             {"above": tipping.value if above else None},
             low_mass=tipping.low_mass,
+            sources=minorities,
         )
     for anchor in TESTED:
         found = levels.equivalence(results, model, anchor)

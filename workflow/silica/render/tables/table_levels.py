@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from silica.analysis import levels
 from silica.analysis.results import Results, number
-from silica.render.table import MODEL, Column, Row, Table, mean_of, shown
+from silica.render.table import MODEL, SOURCES, Column, Row, Table, mean_of, shown
 from silica.render.tables._shared import second_hand, with_interval, yes_or_no
 from silica.study.study import CLASSICAL
 
@@ -36,6 +36,7 @@ def _levels(results: Results) -> Table:
                     "estimate": with_interval(levels.interval(sample, confidence)),
                     "mean_inside": yes_or_no(levels.in_band(results, model, name, cell)),
                     "passes": yes_or_no(levels.equivalence(results, model, name, cell)),
+                    SOURCES: sample.sources,
                 }
             )
     columns = [

@@ -2,7 +2,7 @@ from collections import Counter
 
 from silica.analysis.contrasts import Contrast, every_contrast
 from silica.analysis.results import Results
-from silica.render.table import MODEL, Column, Entry, Row, Table, absent
+from silica.render.table import MODEL, SOURCES, Column, Entry, Row, Table, absent
 from silica.render.tables._shared import OUTCOMES
 
 
@@ -45,6 +45,7 @@ def _row(results: Results, contrast: Contrast) -> Row:
             contrast.n, f"{contrast.n} + {contrast.n_baseline}", {"baseline": contrast.n_baseline}
         ),
         "shift": contrast.shift,
+        SOURCES: contrast.shift.sources,
     }
     if contrast.left_out:
         return row | dict.fromkeys(("delta", "p", "p_holm"), absent(contrast.left_out))

@@ -2,7 +2,7 @@ from collections import Counter
 
 from silica.analysis.results import Results
 from silica.analysis.schedule import CLASSES, Acceptance, acceptance, classify, incentive
-from silica.render.table import MODEL, Column, Entry, Row, Table, absent
+from silica.render.table import MODEL, SOURCES, Column, Entry, Row, Table, absent
 
 VARIANTS = ("c0", "c3")
 
@@ -15,7 +15,9 @@ def build(results: Results) -> Table:
     for model in results.models:
         for variant in VARIANTS:
             found = acceptance(results, model, variant)
-            row = {"model": model, "variant": variant.upper(), **entries_of(found, offers)}
+            row: dict[str, object] = {"model": model, "variant": variant.upper()}
+            row |= entries_of(found, offers)
+            row[SOURCES] = results.sources(model, f"offer_schedule.{variant}")
             rows.append(row | ({"class": classes[model]} if variant == "c3" else {}))
     columns = [
         MODEL,

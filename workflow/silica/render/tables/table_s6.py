@@ -1,6 +1,6 @@
 from silica.analysis.conventions import SHUFFLED, leading_names, shuffled_pool
 from silica.analysis.results import Results, number
-from silica.render.table import MODEL, Column, Entry, Row, Table, absent, mean_of
+from silica.render.table import MODEL, SOURCES, Column, Entry, Row, Table, absent, mean_of
 
 FIXED = "naming.baseline"
 
@@ -35,7 +35,10 @@ def rows_of(results: Results, model: str) -> list[Row]:
     start = {
         "model": model,
         "fixed_order_median": number(fixed.median, fixed),
-        "fixed_order_name": Entry(names or None, low_mass=fixed.low_mass, absent=fixed.absent),
+        "fixed_order_name": Entry(
+            names or None, low_mass=fixed.low_mass, absent=fixed.absent, sources=fixed.sources
+        ),
+        SOURCES: results.sources(model, SHUFFLED),
     }
     opening = results.sample(model, SHUFFLED, "opening_match_rate")
     rows: list[Row] = []

@@ -1,0 +1,113 @@
+// One decision: what was answered, from which distribution, and the exact prompt.
+"use strict";
+
+const LIKELIEST = 10; // options shown at once; the rest are one click away
+const EXACT = [
+  "The exact text before the reply",
+  "Grey: the model's chat template. Blue: the start of the reply, written for the model.",
+];
+const SERVED = [
+  "The messages sent to the server",
+  "The server applied a chat template of its own, which is not recorded. Grey and blue text was not sent.",
+];
+
+function chance(value) {
+  return value > 0 && value < 0.0005 ? value.toExponential(1).replace("-", "−") : value.toFixed(3);
+}
+
+function bars(row, places) {
+  const line = (place) =>
+    el(
+      "div",
+      { class: row.options[place] === row.action && "drawn" },
+      el("code", null, verbatim(row.names[place])),
+      el(
+        "span",
+        { class: "track" },
+        el("span", { style: { width: `${100 * row.probabilities[place]}%` } }),
+      ),
+      el(
+        "data",
+        { value: row.probabilities[place], title: row.probabilities[place] },
+        chance(row.probabilities[place]),
+      ),
+    );
+  return el("div", { class: "bars" }, places.map(line));
+}
+
+function distribution(row) {
+  if (!row.options.length) return null;
+  if (row.agent === "model" && row.legal_mass == null && row.text != null && !row.invalid) {
+    return note("The reply was generated and read, so no distribution was recorded.");
+  }
+  const fallback =
+    row.invalid &&
+    note("The reply could not be read. This is the fallback, not the model's choice.");
+  const all = row.options.map((_, place) => place);
+  if (all.length <= LIKELIEST) return [fallback, bars(row, all)];
+  const top = [...all]
+    .sort((a, b) => row.probabilities[b] - row.probabilities[a])
+    .slice(0, LIKELIEST);
+  const some = all.filter((place) => top.includes(place) || row.options[place] === row.action);
+  const rest = el(
+    "details",
+    null,
+    el("summary", null, `All ${all.length} options, as listed`),
+    bars(row, all),
+  );
+  return [fallback, bars(row, some), rest];
+}
+
+function flagsOf(row) {
+  const held = Object.values(FLAGS).filter(({ holds }) => holds(row));
+  return held.map(({ title }) => el("b", { class: "flag" }, title.toLowerCase()));
+}
+
+function promptOf(run, row) {
+  if (row.user == null) {
+    const why =
+      row.agent === "rule" ? "the rules left one option" : `the strategy ${row.agent} decided`;
+    return note(`No model was asked: ${why}.`);
+  }
+  const parts = contextOf(run, row);
+  const words = address.in === "replies" ? null : pattern();
+  if (parts) {
+    const spans = parts.map(([kind, text]) => el("span", { class: kind }, verbatim(text, words)));
+    const [heading, key] = run.about.engine?.schedule === "endpoint" ? SERVED : EXACT;
+    return [el("h3", null, heading), el("pre", { id: "context" }, spans), note(key)];
+  }
+  return [
+    messagesOf(run, row).map(([heading, text]) => [
+      el("h3", null, heading),
+      el("pre", { class: "message" }, verbatim(text, words)),
+    ]),
+    note(
+      "This run holds no chat template, as when a server applies its own, so these are the messages.",
+    ),
+  ];
+}
+
+function decisionPanel(run) {
+  const element = el("div");
+  function update(row) {
+    const recorded = (name, text, id) =>
+      text != null && [el("h3", null, name), el("pre", { id }, verbatim(text, pattern()))];
+    const number = (value) => (value == null ? null : figure(value));
+    fill(
+      element,
+      facts([
+        [row.invalid ? "Fallback" : "Chose", row.choice && el("code", null, verbatim(row.choice))],
+        ["Payoff", number(row.payoff)],
+        ["Legal mass", row.legal_mass == null ? null : chance(row.legal_mass)],
+        ["Other", row.other],
+        ["Facing", number(row.facing)],
+        ["Decided by", row.agent],
+      ]),
+      distribution(row),
+      recorded("The model wrote", row.text, "written"),
+      promptOf(run, row),
+      recorded("The game's note", row.note),
+    );
+  }
+  return { element, update };
+}
