@@ -1,3 +1,11 @@
+# One job at a time talks to a server, so that its `concurrency` holds for the whole study.
+workflow.register_resource("endpoint", 1)
+
+
+resource_scopes:
+    endpoint="global",
+
+
 rule simulate:
     input:
         lambda wildcards: planning.simulate_inputs(STUDY.task(wildcards.model, wildcards.cell)),
@@ -7,10 +15,11 @@ rule simulate:
         f"{RESULTS}/logs/simulate/{{model}}/{{cell}}.log",
     conda:
         "../../envs/inference.yaml"
-    threads: THREADS
+    threads: lambda wildcards: planning.threads_for(STUDY.task(wildcards.model, wildcards.cell), THREADS)
     resources:
-        gpu=lambda wildcards: planning.gpus(STUDY) * (wildcards.model in STUDY.models),
-        mem_mb=lambda wildcards: planning.memory(STUDY.models.get(wildcards.model)),
+        gpu=lambda wildcards: planning.gpus_for(STUDY.task(wildcards.model, wildcards.cell)),
+        endpoint=lambda wildcards: planning.endpoints(STUDY.models.get(wildcards.model)),
+        mem_mb=lambda wildcards: planning.memory(STUDY.task(wildcards.model, wildcards.cell).model),
         runtime=lambda wildcards, attempt: 240 * attempt,
     params:
         study=STUDY.name,

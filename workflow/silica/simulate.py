@@ -1,48 +1,25 @@
 """One simulation job: all runs of one cell by one model."""
 
-import sys
-import time
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
 
-from silica.inference.receipt import verified
+from silica.inference.claim import own_devices
+from silica.inference.receipt import checksum_of, verified
 from silica.inference.requests import Answering
 from silica.players.model import Decoding, ModelPlayers
 from silica.preflight import check_engine
+from silica.progress import Progress
 from silica.record.journal import Journal
 from silica.record.store import complete
 from silica.study.identity import decoding
 from silica.study.study import Task
 
-REPORT_SECONDS = 30
-
-
-class Progress:
-    """A line now and then, which suits both a terminal and a log."""
-
-    def __init__(self, task: Task) -> None:
-        self.task, self.answers, self.runs = task, 0, 0
-        self._began = self._reported = time.monotonic()
-
-    def answered(self) -> None:
-        self.answers += 1
-        if time.monotonic() - self._reported > REPORT_SECONDS:
-            self.report()
-
-    def finished(self, runs: int) -> None:
-        self.runs = runs
-
-    def report(self) -> None:
-        self._reported = time.monotonic()
-        print(
-            f"{self.task.model_name} {self.task.cell.name}: {self.runs} of {self.task.runs} runs, "
-            f"{self.answers} new answers in {self._reported - self._began:.0f} s",
-            file=sys.stderr,
-            flush=True,
-        )
+if TYPE_CHECKING:
+    from silica.inference.engine import Engine
 
 
 def simulate(task: Task, threads: int) -> None:
@@ -53,11 +30,12 @@ def simulate(task: Task, threads: int) -> None:
         if task.model is None:
             complete(task, None, None, finished=progress.finished)
         else:
-            _with_model(task, threads, progress)
+            with nullcontext() if task.model.endpoint else own_devices():
+                _with_model(task, threads, progress)
     progress.report()
 
 
-def open_engine(task: Task, gguf: Path, threads: int | None) -> Answering:
+def open_engine(task: Task, gguf: Path, threads: int | None) -> "Engine":
     from silica.inference.engine import Engine
 
     settings = task.study.config.inference
@@ -71,21 +49,34 @@ def open_engine(task: Task, gguf: Path, threads: int | None) -> Answering:
 
 
 def _with_model(task: Task, threads: int, progress: Progress) -> None:
-    assert task.model is not None
-    receipt = verified(task.model)
+    model = task.model
+    assert model is not None
+    receipt = None if model.endpoint else verified(model)
+    checksum = checksum_of(model)
+    assert checksum is not None
 
     @cache
     def engine() -> Answering:
+        if receipt is None:
+            from silica.inference.endpoint import Endpoint
+
+            return Endpoint(model)
         check_engine(task.study)
         return open_engine(task, receipt.gguf, threads)
 
-    @cache
-    def about() -> dict[str, Any]:
-        return engine().about() | {"weights": receipt.provenance()}
+    served = {
+        "source": model.source,
+        "revision": None,
+        "checksum": checksum,
+        "quantisation": model.precision,
+    }
 
-    journal = Journal(task.folder / f"journal-{receipt.checksum[:12]}.log")
+    def about() -> dict[str, Any]:
+        return engine().about() | {"weights": receipt.provenance() if receipt else served}
+
+    journal = Journal(task.folder / f"journal-{checksum[:12]}.log")
     # With a shuffled pool, falling back on the first name would itself be a shared prior.
     shuffled = getattr(task.cell.game, "shuffled", False)
     players = ModelPlayers(engine, Decoding(**decoding(task)), journal, shuffled, progress.answered)
-    complete(task, players, receipt.checksum, about, progress.finished)
+    complete(task, progress.watching(players), checksum, about, progress.finished)
     journal.discard()

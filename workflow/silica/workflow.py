@@ -21,6 +21,7 @@ from snakemake.io import ancient
 
 from silica.errors import SilicaError
 from silica.files import checksum, digest, write_text
+from silica.inference import claim
 from silica.inference.receipt import checksum_of, read_receipt
 from silica.paths import PACKAGE
 from silica.record.manifest import is_current, plan_of
@@ -109,7 +110,7 @@ def is_stale(task: Task) -> bool:
 
 
 def simulate_inputs(task: Task) -> list[str]:
-    receipt = weights_inputs(task.model) if task.model else []
+    receipt = weights_inputs(task.model) if task.model and not task.model.endpoint else []
     if is_stale(task):
         return [str(NOW), *receipt]
     # This edge is for those who read the DAG; it must never set off a download.
@@ -124,9 +125,21 @@ def gpus(study: Study) -> int:
     return int(study.config.requires_gpu or bool(cuda and study.config.inference.gpu_layers))
 
 
+def gpus_for(task: Task) -> int:
+    return gpus(task.study) if task.model and not task.model.endpoint else 0
+
+
+def endpoints(weights: Weights | None) -> int:
+    return int(bool(weights and weights.endpoint))
+
+
+def threads_for(task: Task, threads: int) -> int:
+    return threads if task.model and not task.model.endpoint else 1
+
+
 def memory(weights: Weights | None) -> int:
     """MB of host memory to ask a cluster for: the weights, and room for caches."""
-    if weights is None:
+    if weights is None or weights.endpoint:
         return 2000
     return 4000 + round(
         (weights.parameters or 8) * 1000 * BITS_PER_WEIGHT[weights.quantisation] / 8
@@ -149,6 +162,8 @@ def start(study: Study, workflow: Any) -> None:
         for rule, keys in planned
         if rule == "embed_messages" or (rule == "simulate" and keys["model"] in study.models)
     ]
+    if not workflow.non_local_exec:  # a cluster assigns devices itself
+        os.environ[claim.JOBS] = str(_gpu_limit(workflow))
     with plainly():
         _lock()
         write_text(_token(study), Path(known_since(study)).read_text())
@@ -162,6 +177,11 @@ def start(study: Study, workflow: Any) -> None:
     spare_cores = workflow.resource_settings.cores == 1 < (os.cpu_count() or 1)
     if spare_cores and asked and not gpus(study):
         print("Note: --cores 1 gives the model one core; --cores all is faster.", file=sys.stderr)
+
+
+def _gpu_limit(workflow: Any) -> int:
+    limit = dict(workflow.global_resources.items()).get("gpu")
+    return int(getattr(limit, "value", limit) or 1)
 
 
 def _refusal(asked: list[str]) -> str:
@@ -197,4 +217,4 @@ def _lock() -> None:
 def _measuring_code() -> list[str]:
     patterns = ("games/*.py", "diffusion/history.py", "record/outcomes.py")
     paths = [path for pattern in patterns for path in sorted(PACKAGE.glob(pattern))]
-    return [checksum(path) for path in paths]
+    return [checksum(path) for path in (*paths, *sorted(Path().glob("games/*.py")))]

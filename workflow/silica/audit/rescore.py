@@ -14,7 +14,7 @@ from silica.players.model import Decoding
 from silica.record.manifest import run_files
 from silica.record.runs import prompt_of, read_run
 from silica.simulate import open_engine
-from silica.study.config import Model
+from silica.study.roster import Weights
 from silica.study.study import Study, Task
 
 
@@ -40,16 +40,17 @@ def rescore(study: Study, count: int, threads: int | None) -> list[Difference]:
     )
     by_model = defaultdict(list)
     for _, pick in turns[:count]:
-        by_model[pick[0].model_name].append(pick)
+        assert pick[0].model is not None
+        by_model[pick[0].model.slug].append(pick)
     return [
         difference
-        for name, picks in by_model.items()
-        for difference in _with_model(study.models[name], picks, threads)
+        for slug, picks in by_model.items()
+        for difference in _with_model(study.weights[slug], picks, threads)
     ]
 
 
 def _with_model(
-    model: Model, picks: list[tuple[Task, Path, int]], threads: int | None
+    model: Weights, picks: list[tuple[Task, Path, int]], threads: int | None
 ) -> list[Difference]:
     receipt = verified(model)
     questions, recorded = [], []

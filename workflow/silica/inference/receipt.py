@@ -73,7 +73,9 @@ def read_receipt(weights: Weights) -> Receipt | None:
 
 
 def checksum_of(weights: Weights) -> str | None:
-    """None while there is no receipt."""
+    """None while there is no receipt. An endpoint is known only by what it is asked for."""
+    if weights.endpoint:
+        return digest(weights.slug)
     receipt = read_receipt(weights)
     return receipt.checksum if receipt else None
 

@@ -1,8 +1,8 @@
 """The keys of a study file."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from silica.study.analysis import Analysis
 from silica.study.cells import Cell, Settings
@@ -28,8 +28,12 @@ class Runs(Strict):
     shuffled: RunCount = 3
     recognition: RunCount = 3
     classical: RunCount = 30
+    by_cell: dict[str, RunCount] = {}  # by pattern; the first that matches wins over the above
 
     def of(self, cell: Cell) -> int:
+        for pattern, runs in self.by_cell.items():
+            if cell.matches(pattern):
+                return runs
         kind = "repeated" if cell.game.repeated else "one_shot"
         if cell.arm in ("representation", "design"):
             kind += "_perturbation"
@@ -43,8 +47,16 @@ class Model(Weights):
     cells: Patterns = ["*"]
     runs: Runs = Runs()
 
+    @model_validator(mode="after")
+    def _endpoints_generate(self) -> Self:
+        if self.endpoint and self.answer not in (None, "generate"):
+            raise ValueError("an endpoint gives no logits to score; remove `answer`")
+        return self
+
     @property
     def way(self) -> Way:
+        if self.endpoint:
+            return "generate"
         return self.answer or ("reason_first" if self.thinking else "score")
 
 

@@ -41,6 +41,13 @@ class DiffusionStudy(Rules):
     threshold: Annotated[float, Field(gt=0, lt=1)] = 0.8
     cascade: Annotated[list[Share], Field(min_length=1, max_length=5)] = [0.25, 0.5, 0.75]
 
+    @field_validator("embedder")
+    @classmethod
+    def _has_weights(cls, embedder: Weights) -> Weights:
+        if embedder.endpoint:
+            raise ValueError("it cannot be an endpoint; give its `repository` or `path`")
+        return embedder
+
     @field_validator("arms")
     @classmethod
     def _known_conditions(cls, arms: dict[Arm, list[str]]) -> dict[Arm, list[str]]:

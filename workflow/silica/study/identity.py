@@ -77,7 +77,14 @@ def decoding(task: Task) -> dict[str, Any]:
     """The way to answer, with only those settings that it uses."""
     inference, cell = task.study.config.inference, task.cell
     thinking = bool(task.model and task.model.thinking)
-    way = "score" if prompter_for(cell.game, cell.apparatus).always_scored else task.way
+    served = bool(task.model and task.model.endpoint)
+    if served and isinstance(cell.game, Diffusion):
+        raise SilicaError(
+            f"diffusion.model: {task.model_name} is an endpoint, and the society's agents are "
+            "scored field by field; choose a model with weights"
+        )
+    scored = prompter_for(cell.game, cell.apparatus).always_scored and not served
+    way = "score" if scored else task.way
     budget = 0
     if way != "score" and thinking:
         budget = inference.thinking_tokens

@@ -1,0 +1,178 @@
+"""An OpenAI-compatible server as the engine. It gives no logits, so it can only write."""
+
+import json
+import os
+import re
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import asdict
+from itertools import islice
+from typing import Any
+
+import openai
+
+from silica.errors import SilicaError
+from silica.inference.chat import ChatFormat
+from silica.inference.requests import Passage, Question, Scored, Written
+from silica.study.roster import Weights
+
+FIELD_TOKENS = 64  # for the JSON around a free-text field, which cannot be written for the model
+FIRST_PAUSE, LONGEST_PAUSE = 0.5, 8.0  # seconds, as in the client's own back-off
+# The server's chat template is unknown, so the record shows the messages that it was sent.
+_LISTING = "{% for m in TURNS %}[{{ m.role }}]\n{{ m.content }}\n\n{% endfor %}[assistant]"
+
+
+class Endpoint:
+    def __init__(self, model: Weights) -> None:
+        self.model = model
+        self._key = os.environ.get(model.key_variable, "").strip()
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise SilicaError(f"{model.key_variable} does not hold a key; set it again")
+        self._client = openai.OpenAI(
+            base_url=model.endpoint,
+            api_key=self._key or "none",  # the client insists on one, and local servers ignore it
+            timeout=model.timeout,
+            max_retries=model.retries,
+        )
+        self._answered_as: set[str] = set()
+
+    def score(self, questions: Sequence[Question]) -> Iterator[tuple[int, Scored]]:
+        raise SilicaError(f"{self.model.name} is an endpoint, which cannot score replies")
+
+    def write(self, passages: Sequence[Passage]) -> Iterator[tuple[int, Written]]:
+        """After a failure nothing more is sent, but every reply under way is still yielded."""
+        waiting = enumerate(passages)
+        under_way: dict[Future[Written], int] = {}
+        failure: BaseException | None = None
+        with ThreadPoolExecutor(self.model.concurrency) as pool:
+            while True:
+                room = 0 if failure else self.model.concurrency - len(under_way)
+                under_way |= {pool.submit(self._write, p): n for n, p in islice(waiting, room)}
+                if not under_way:
+                    break
+                try:
+                    done = wait(under_way, return_when=FIRST_COMPLETED).done
+                except KeyboardInterrupt as interrupt:
+                    if failure:
+                        raise
+                    failure = interrupt
+                    continue
+                for future in done:
+                    number = under_way.pop(future)
+                    if future.exception():
+                        failure = failure or future.exception()
+                    else:
+                        yield number, future.result()
+        if failure:
+            raise failure
+
+    def about(self) -> dict[str, Any]:
+        """The address stays out: a record is published, and a server's name may be private."""
+        turns = "messages" if self.model.system_role else "messages[-1:]"
+        return {
+            "engine": {
+                "client": f"openai {openai.__version__}",
+                "schedule": "endpoint",
+                "device": "endpoint",
+                "answered_as": sorted(self._answered_as),
+                "request": self.model.request,
+            },
+            "chat": asdict(ChatFormat(_LISTING.replace("TURNS", turns), "", "")),
+        }
+
+    def check(self) -> str:
+        """Costs nothing: it only lists the server's models."""
+        try:
+            page = self._client.with_options(max_retries=0, timeout=15).models.list()
+            served = [entry.id for entry in page.data]
+        except (openai.NotFoundError, openai.RateLimitError, AttributeError, TypeError, ValueError):
+            return f"{self.model.endpoint} answers, but does not list its models"
+        except openai.APIError as error:
+            raise self._explained(error) from None
+        # A server with a single model answers to any name, as a rule.
+        if len(served) > 1 and self.model.served_name not in served:
+            raise SilicaError(
+                f"{self.model.endpoint} has no model '{self.model.served_name}'; set `served_as` "
+                f"of {self.model.name} to one of {', '.join(served[:20])}"
+            )
+        return f"{self.model.endpoint} answers"
+
+    def _write(self, passage: Passage) -> Written:
+        opening, thinking = passage.conversation.opening, passage.conversation.thinking
+        choice = self._choice(self._request(passage))
+        text = str(choice["message"].get("content") or "").encode(errors="replace").decode()
+        cut_short = choice.get("finish_reason") == "length"
+        if opening:
+            return Written(_field(text, opening), cut_short)
+        # Some servers take the reasoning out of the reply, and some withhold it.
+        if thinking and "</think>" not in text and not cut_short:
+            fields = (choice["message"].get(key) for key in ("reasoning_content", "reasoning"))
+            text = f"{next(filter(None, fields), '')}</think>{text}"
+        return Written(text, cut_short)
+
+    def _request(self, passage: Passage) -> dict[str, Any]:
+        system, user, opening = passage.conversation[:3]
+        if system and not self.model.system_role:
+            system, user = "", f"{system}\n\n{user}"
+        turns = [("system", system), ("user", user)]
+        body = {
+            "model": self.model.served_name,
+            "messages": [{"role": role, "content": text} for role, text in turns if text],
+            "temperature": passage.temperature,
+            "top_p": 1,
+            "max_tokens": passage.budget + FIELD_TOKENS * bool(opening),
+            "seed": passage.seed % 2**31,
+        } | self.model.request
+        return {key: value for key, value in body.items() if value is not None}
+
+    def _choice(self, body: dict[str, Any]) -> dict[str, Any]:
+        """The client retries what fails. A success that holds no reply is retried here."""
+        own = {key: body[key] for key in ("model", "messages")}
+        for attempt in range(self.model.retries + 1):
+            time.sleep(min(FIRST_PAUSE * 2 ** (attempt - 1), LONGEST_PAUSE) if attempt else 0)
+            try:
+                raw = self._client.chat.completions.with_raw_response.create(**own, extra_body=body)
+                reply = json.loads(raw.content)
+                choice = reply["choices"][0]
+                if isinstance(choice["message"], dict):
+                    self._answered_as.add(str(reply.get("model")))
+                    return dict(choice)
+            except openai.APIError as error:
+                raise self._explained(error) from None
+            except (ValueError, LookupError, TypeError):
+                continue
+        raise SilicaError(
+            f"{self.model.endpoint} answers, but not with a chat completion; see that `endpoint` "
+            f"of {self.model.name} is the API's address, which as a rule ends in /v1"
+        )
+
+    def _explained(self, error: openai.APIError) -> SilicaError:
+        model, status = self.model, getattr(error, "status_code", None)
+        if isinstance(error, openai.APITimeoutError):
+            fix = "Raise its `timeout`, or lower its `concurrency`."
+        elif status is None:
+            fix = "See that the server is running, and check `endpoint`."
+        elif status in (401, 403):
+            fix = f"Put a valid key in the environment variable {model.key_variable}."
+        elif status == 404:
+            fix = "Check `served_as`, and that `endpoint` ends in /v1."
+        elif status == 429 or status >= 500:
+            fix = "Lower its `concurrency` or raise its `retries`, and run the command again."
+        else:
+            fix = "If the server refuses a setting, change it under `request` or `system_role`."
+        said = error.message.replace(self._key, "…") if self._key else error.message
+        return SilicaError(
+            f"{model.name} at {model.endpoint}: {said[:300]}\n{fix} Replies so far are kept."
+        )
+
+
+def check_endpoint(model: Weights) -> str:
+    return Endpoint(model).check()
+
+
+def _field(text: str, opening: str) -> str:
+    """From a whole JSON reply, the inside of the string that `opening` would have opened."""
+    key = re.escape(opening.split('"')[-3])
+    found = re.findall(rf'"{key}"\s*:\s*"((?:[^"\\]|\\.)*)', text, re.DOTALL)
+    return found[-1] if found else ""
