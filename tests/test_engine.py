@@ -165,3 +165,7 @@ def test_bad_input_to_ask_gets_one_plain_message(gguf, tmp_path):
         assert result.returncode == 1
         assert expected in result.stdout
         assert "Traceback" not in result.stdout
+
+
+def test_two_lanes_give_the_answers_of_one(gguf):
+    assert dict(load(gguf, threads=2).score(QUESTIONS)) == dict(load(gguf).score(QUESTIONS))

@@ -19,6 +19,11 @@ def gpus() -> list[Device]:
     return [device for device in _devices() if device.kind in (_GPU, _INTEGRATED_GPU)]
 
 
+def free() -> int:
+    """Bytes, over all GPUs."""
+    return sum(gpu.free for gpu in gpus())
+
+
 def has_accelerator() -> bool:
     """Such as BLAS, which takes over the larger batches."""
     return any(device.kind == _ACCELERATOR for device in _devices())

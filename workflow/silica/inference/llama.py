@@ -1,6 +1,7 @@
 """A thin layer over llama-cpp-python's low-level API."""
 
 import ctypes
+import re
 import weakref
 from collections import deque
 from collections.abc import Sequence
@@ -61,6 +62,10 @@ def build() -> dict[str, str]:
     }
 
 
+class OutOfMemoryError(SilicaError):
+    """A smaller context, or fewer layers on the GPU, may still fit."""
+
+
 class Model:
     """Loaded weights and their vocabulary."""
 
@@ -75,13 +80,11 @@ class Model:
         self.path = path
         self.handle: Any = api.llama_model_load_from_file(bytes(path), settings)
         if not self.handle:
-            advice = (
-                " If device memory ran out, lower `inference.gpu_layers`." if gpu_layers else ""
-            )
-            raise SilicaError(
-                f"cannot load {path}: {complaint()}\n"
-                f"If it is cut short or not a GGUF, fetch it again.{advice}"
-            )
+            full = any(re.search("out of memory|to allocate", said) for said in _errors)
+            failed = f"cannot load {path}: {complaint()}\n"
+            if full:
+                raise OutOfMemoryError(f"{failed}Free some memory, or use a smaller quantisation.")
+            raise SilicaError(f"{failed}If it is cut short or not a GGUF, fetch it again.")
         weakref.finalize(self, api.llama_model_free, self.handle).atexit = False
         self.vocabulary: Any = api.llama_model_get_vocab(self.handle)
         self.vocabulary_size: int = api.llama_vocab_n_tokens(self.vocabulary)
@@ -122,10 +125,6 @@ class Model:
         return ctypes.string_at(buffer, max(length, 0))
 
 
-class OutOfMemoryError(SilicaError):
-    """A smaller context may still fit."""
-
-
 class Context:
     """A KV cache and the means to decode into it. `settings` are llama_context_params fields."""
 
@@ -145,7 +144,12 @@ class Context:
             )
         weakref.finalize(self, api.llama_free, self.handle).atexit = False
         self._memory: Any = api.llama_get_memory(self.handle)
+        self.batch: int = chosen.n_batch
+        self.outputs: int = chosen.n_outputs_max or chosen.n_batch
         self.evaluated = 0  # tokens
+
+    def use_threads(self, threads: int) -> None:
+        api.llama_set_n_threads(self.handle, threads, threads)
 
     def decode(
         self,
@@ -154,7 +158,7 @@ class Context:
         sequences: Sequence[range],
         outputs: Sequence[bool],
     ) -> None:
-        """Evaluate at most BATCH tokens, each in a range of sequences."""
+        """Evaluate at most `batch` tokens, each in a range of sequences."""
         starts = np.array([span.start for span in sequences], dtype=np.uintp)
         arrays = {
             "token": np.array(tokens, dtype=np.int32),

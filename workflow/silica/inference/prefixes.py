@@ -6,10 +6,12 @@ saved to a tree in host memory, and copied back when a later prompt begins with 
 """
 
 from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from threading import RLock
 from typing import Any
 
-from silica.inference.llama import BATCH, Context, api
+from silica.inference.llama import Context, api
 from silica.inference.tokens import Tokens, shared_length
 
 TRUNK, SCRATCH = 0, 1  # sequences
@@ -26,15 +28,52 @@ class Segment:
     children: dict[tuple[int, int], "Segment"] = field(default_factory=dict)  # by position, token
 
 
-class Trunk:
-    """With `block` above 1, tokens are only ever evaluated in whole blocks at fixed positions."""
+class Saved:
+    """The tree of evaluated stretches, within a budget of bytes. Lanes share it."""
 
-    def __init__(self, context: Context, block: int, budget: int) -> None:
-        self.context, self.block, self.budget = context, block, budget
-        self.held: Tokens = ()
+    def __init__(self, budget: int) -> None:
+        self.budget = budget
         self._root = Segment(0, ())
         self._recent: OrderedDict[Segment, None] = OrderedDict()
         self._bytes = 0
+        self._lock = RLock()
+
+    def path(self, tokens: Tokens) -> list[tuple[Segment, int]]:
+        """The segments that `tokens` runs through, each with the position where it leaves."""
+        path, segment, end = [], self._root, 0
+        with self._lock:
+            while end < len(tokens) and (child := segment.children.get((end, tokens[end]))):
+                segment = child
+                end += shared_length(segment.tokens, tokens[end:])
+                path.append((segment, end))
+        return path
+
+    def add(self, tokens: Tokens, state_from: Callable[[int], Any]) -> None:
+        with self._lock:
+            path = self.path(tokens)
+            parent, start = path[-1] if path else (self._root, 0)
+            if start < len(tokens):
+                segment = Segment(start, tokens[start:], state_from(start), parent)
+                parent.children[start, tokens[start]] = segment
+                self._bytes += segment.state.size
+                path.append((segment, len(tokens)))
+            # Parents are touched last, so the least recently used segment never has children.
+            for segment, _ in reversed(path):
+                self._recent[segment] = None
+                self._recent.move_to_end(segment)
+            while self._bytes > self.budget:
+                oldest, _ = self._recent.popitem(last=False)
+                assert oldest.parent is not None
+                del oldest.parent.children[oldest.start, oldest.tokens[0]]
+                self._bytes -= oldest.state.size
+
+
+class Trunk:
+    """With `block` above 1, tokens are only ever evaluated in whole blocks at fixed positions."""
+
+    def __init__(self, context: Context, block: int, saved: Saved) -> None:
+        self.context, self.block, self._saved = context, block, saved
+        self.held: Tokens = ()
         # A saved state leaves out what has slid out of the window, so it would not restore whole.
         self._window = api.llama_model_n_swa(context.model.handle) or 2**31
 
@@ -60,7 +99,7 @@ class Trunk:
     def _recall(self, tokens: Tokens) -> None:
         live = shared_length(self.held, tokens)
         self._cut(live)
-        for segment, end in self._path(tokens):
+        for segment, end in self._saved.path(tokens):
             if end > live:
                 self._cut(segment.start)
                 self.context.restore(SCRATCH, segment.state)
@@ -75,7 +114,7 @@ class Trunk:
             if self.block == 1 and left < FEWEST and start:
                 self._cut(start - 1)
                 continue
-            size = self.block if self.block > 1 else min(left, BATCH)
+            size = self.block if self.block > 1 else min(left, self.context.batch)
             chunk = tokens[start : start + size]
             self.context.decode(
                 chunk, range(start, start + size), [range(1)] * size, [False] * size
@@ -87,32 +126,13 @@ class Trunk:
         self.context.remove(TRUNK, length)
         self.held = self.held[:length]
 
-    def _path(self, tokens: Tokens) -> list[tuple[Segment, int]]:
-        """The saved segments that `tokens` runs through, each with the position where it leaves."""
-        path, segment, end = [], self._root, 0
-        while end < len(tokens) and (child := segment.children.get((end, tokens[end]))):
-            segment = child
-            end += shared_length(segment.tokens, tokens[end:])
-            path.append((segment, end))
-        return path
-
     def _save(self) -> None:
         tokens = self.held[: self._window - 1]
-        path = self._path(tokens)
-        parent, start = path[-1] if path else (self._root, 0)
-        if start < len(tokens):
+
+        def state_from(start: int) -> Any:
             self.context.copy(TRUNK, SCRATCH, start, len(tokens))
-            segment = Segment(start, tokens[start:], self.context.save(SCRATCH), parent)
+            state = self.context.save(SCRATCH)
             self.context.remove(SCRATCH)
-            parent.children[start, tokens[start]] = segment
-            self._bytes += segment.state.size
-            path.append((segment, len(tokens)))
-        # Parents are touched last, so the least recently used segment never has children.
-        for segment, _ in reversed(path):
-            self._recent[segment] = None
-            self._recent.move_to_end(segment)
-        while self._bytes > self.budget:
-            oldest, _ = self._recent.popitem(last=False)
-            assert oldest.parent is not None
-            del oldest.parent.children[oldest.start, oldest.tokens[0]]
-            self._bytes -= oldest.state.size
+            return state
+
+        self._saved.add(tokens, state_from)

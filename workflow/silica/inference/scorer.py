@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from silica.inference.lanes import from_both_ends
 from silica.inference.llama import BATCH, MAX_SEQUENCES, Logits
 from silica.inference.prefixes import FEWEST, TRUNK, Trunk
 from silica.inference.requests import Scored
@@ -42,12 +43,19 @@ class Node:
         return self.children[token]
 
 
-def score(trunk: Trunk, items: Sequence[Item], cells: int | None) -> Iterator[tuple[int, Scored]]:
+def score(
+    trunks: Sequence[Trunk], items: Sequence[Item], cells: int | None
+) -> Iterator[tuple[int, Scored]]:
     """`cells` is the room in the cache for packing; None asks one prompt at a time."""
     # In sorted order each prompt shares the most with the one before.
     order = sorted(range(len(items)), key=lambda index: items[index].prompt)
-    for wave in _waves(order, items, cells) if cells else ([index] for index in order):
-        yield from zip(wave, _score_wave(trunk, [items[index] for index in wave]), strict=True)
+    waves = list(_waves(order, items, cells)) if cells else [[index] for index in order]
+
+    def answers(trunk: Trunk, wave: list[int]) -> Iterator[tuple[int, Scored]]:
+        return zip(wave, _score_wave(trunk, [items[index] for index in wave]), strict=True)
+
+    for answered in from_both_ends(trunks, waves, answers):
+        yield from answered
 
 
 def _waves(order: list[int], items: Sequence[Item], cells: int) -> Iterator[list[int]]:
@@ -79,8 +87,7 @@ def _score_wave(trunk: Trunk, wave: list[Item]) -> list[Scored]:
         context.copy(TRUNK, sequence)
     # Per item: each reply's log probability at T = 1 and at the item's temperature.
     totals = [np.zeros((len(item.replies), 2)) for item in wave]
-    for start in range(0, len(nodes), BATCH):
-        chunk = nodes[start : start + BATCH]
+    for chunk in _decodes(nodes, context.batch, context.outputs):
         context.decode(
             [node.token for node in chunk],
             [node.position for node in chunk],
@@ -92,6 +99,16 @@ def _score_wave(trunk: Trunk, wave: list[Item]) -> list[Scored]:
                 _read(context.logits(index), node, totals)
     trunk.settle(common if trunk.block == 1 else common[:held])
     return [_normalise(total) for total in totals]
+
+
+def _decodes(nodes: list[Node], most_tokens: int, most_outputs: int) -> Iterator[list[Node]]:
+    start = outputs = 0
+    for end, node in enumerate(nodes):
+        if end - start == most_tokens or (outputs == most_outputs and node.readings):
+            yield nodes[start:end]
+            start, outputs = end, 0
+        outputs += bool(node.readings)
+    yield nodes[start:]
 
 
 def _tree(wave: list[Item], held: int) -> Node:

@@ -1,7 +1,7 @@
 """From conversations and replies to the tokens that the model would see and write."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from silica.errors import SilicaError
@@ -55,6 +55,15 @@ class Tokeniser:
             swallowed, endings = self._tokenise_endings(text, replies)
             kept = len(prompt) - len(swallowed)
         return prompt[:kept], endings
+
+    def tree_size(self, asked: Iterable[tuple[Conversation, tuple[str, ...]]]) -> int:
+        """Tokens in the tree of these prompts and replies. A reply's last token is only read."""
+        paths = set()
+        for conversation, replies in set(asked):
+            stem, endings = self.prompt_and_replies(conversation, replies or ("",))
+            paths |= {stem + ending[:-1] for ending in endings}
+        ordered = sorted(paths)
+        return sum(map(len, ordered)) - sum(map(shared_length, ordered, ordered[1:]))
 
     def _tokenise_endings(
         self, text: str, replies: tuple[str, ...]

@@ -137,6 +137,20 @@ def finish(weights: Weights, threads: int) -> None:
     ).write(weights)
 
 
+def provide(weights: Weights) -> None:
+    """The whole chain outside Snakemake, unless the GGUF is there."""
+    with working_on(weights):
+        receipt = read_receipt(weights)
+        if receipt and all(file.is_there for file in receipt.files):
+            return
+        fetch(weights)
+        if not weights.is_gguf:
+            convert(weights)
+        finish(weights, threads=1)
+        for scratch in (fetched_list(weights), converted(weights)):
+            scratch.unlink(missing_ok=True)
+
+
 def _earlier_revision(weights: Weights) -> str | None:
     """Weights that were deleted come back from the same commit, so finished runs still hold."""
     if receipt := read_receipt(weights):

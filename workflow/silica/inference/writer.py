@@ -35,7 +35,8 @@ class Draft:
 
 def write(
     trunk: Trunk, slots: Context, work: Sequence[tuple[Tokens, Passage]]
-) -> Iterator[tuple[int, Written]]:
+) -> Iterator[tuple[int, Written, int]]:
+    """Yields each passage's position in `work`, its text, and the tokens that it took."""
     width = api.llama_n_seq_max(slots.handle)
     # Kernels that round by batch size are only steady if every decode is equally wide.
     narrowest = FEWEST if trunk.block == 1 else width
@@ -60,7 +61,7 @@ def write(
         for slot, draft in enumerate(used):
             if draft and (done := _step(slots, draft, slots.logits(slot))):
                 del drafts[slot]
-                yield draft.number, done
+                yield draft.number, done, draft.written
             if slot not in drafts:
                 slots.remove(slot)
 

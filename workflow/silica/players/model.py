@@ -36,6 +36,9 @@ class Decoding:
             )
         return Conversation(prompt.system, prompt.user, prompt.opening)
 
+    def asks(self, prompt: Prompt) -> tuple[Conversation, tuple[str, ...]]:
+        return self.conversation(prompt), prompt.replies
+
 
 class ModelPlayers:
     """`engine` is called only when an answer is neither remembered nor journalled."""
