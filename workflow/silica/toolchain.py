@@ -103,6 +103,26 @@ def install_llama(cuda: str) -> None:
     _run(f"installing llama.cpp for {target}", *PIP, "install", *options, wheel)
 
 
+def llama_tools(cuda: str, build_if_absent: bool = True) -> Path | None:
+    """The folder of `llama-server` and `llama-bench`, built for this machine like the engine."""
+    source = llama_source()
+    arguments = [argument for argument in cmake_arguments(cuda) if "LLAVA" not in argument]
+    name = f"tools-{digest([source.name, arguments, _processor()])[:12]}"
+
+    def build(folder: Path) -> None:
+        if not shutil.which("cmake"):
+            raise SilicaError("building llama-server needs cmake; install it, or give --server")
+        off = ["BUILD_TESTS", "BUILD_EXAMPLES", "BUILD_APP", "USE_PREBUILT_UI", "OPENSSL"]
+        defines = [*arguments, "-DCMAKE_BUILD_TYPE=Release", *(f"-DLLAMA_{o}=OFF" for o in off)]
+        _run("configuring", "cmake", "-S", source / "vendor/llama.cpp", "-B", folder, *defines)
+        targets = ("--target", "llama-server", "llama-bench")
+        _compile("compiling llama-server, once", "cmake", "--build", folder, *targets)
+
+    if build_if_absent or (cache() / f"{name}.done").exists():
+        return _once(name, build) / "bin"
+    return None
+
+
 def _once(name: str, build: Callable[[Path], None]) -> Path:
     folder, done = cache() / name, cache() / f"{name}.done"
     cache().mkdir(parents=True, exist_ok=True)

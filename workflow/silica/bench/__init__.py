@@ -1,0 +1,1 @@
+"""`silica bench`: our engine against its peers, on one frozen trace of prompts."""

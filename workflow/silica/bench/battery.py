@@ -1,0 +1,150 @@
+"""Time our engine over the whole trace, and each peer on a sample of it."""
+
+import os
+import platform
+import re
+import sys
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from silica.bench import limit, peers
+from silica.bench.trace import Trace
+from silica.inference.engine import Engine
+from silica.inference.requests import Conversation, Passage
+from silica.players.model import Decoding, ModelPlayers
+from silica.players.replies import NEVER
+from silica.prompts.base import Prompt
+
+FORMAT_VERSION = 1
+PEERS = ("chat_completion", "llama_server")
+CONTEXT = 1024
+WARM_UP = 16  # decisions that a peer makes before the clock starts; ours starts cold
+Decide = Callable[[Sequence[Prompt]], list[int | None]]
+
+
+class Size(NamedTuple):
+    share: float  # of each game's runs
+    chat_completion: int  # decisions timed, per game
+    llama_server: int
+    stretch: int  # consecutive decisions in a sample
+    passages: int
+    passage_tokens: int
+
+
+FULL = Size(1, 160, 480, 80, 96, 64)
+QUICK = Size(1 / 30, 16, 48, 16, 24, 24)
+
+
+def measure(
+    traces: dict[str, Trace],
+    gguf: Path,
+    threads: int,
+    size: Size,
+    server: peers.Server | None,
+    tools: Path | None,
+) -> dict[str, Any]:
+    traces = {game: trace.first_runs(size.share) for game, trace in traces.items()}
+    deciders: dict[str, Decide] = {"chat_completion": peers.ChatCompletion(gguf, threads).decide}
+    deciders |= {"llama_server": server.decide} if server else {}
+    rate = limit.prompt_rate(tools, gguf, threads) if tools else None
+    games = {}
+    # Game by game, so that a drift in the machine's speed meets all contenders alike.
+    for game, trace in traces.items():
+        print(f"timing {game} ...", file=sys.stderr, flush=True)
+        engine = Engine(gguf, context=CONTEXT, threads=threads)
+        row = games[game] = _ours(engine, trace)
+        row["seconds"]["limit"] = row["tree_tokens"] / rate if rate else None
+        for peer, decide in deciders.items():
+            sample = trace.sample(getattr(size, peer), size.stretch)
+            seconds, invalid = _peer(decide, sample, trace.prompts[:WARM_UP])
+            row["seconds"][peer] = seconds * row["decisions"] / len(sample)
+            row["samples"][peer] = {"decisions": len(sample), "invalid": invalid}
+    whole = _with_ratios(_summed(list(games.values())))
+    return {
+        "format_version": FORMAT_VERSION,
+        "model": {"gguf": "/".join(gguf.parts[-2:]), "quantisation": engine.model.quantisation},
+        "machine": {"processor": _processor(), "cores": os.cpu_count()} | engine.about()["engine"],
+        "server_slots": server.slots if server else None,
+        "llama_bench_tokens_per_second": rate,
+        "games": {game: _with_ratios(row) for game, row in games.items()},
+        "battery": whole,
+        "speedup": whole["speedup"],
+        "writing_tokens_per_second": _writing(engine, server, traces["dilemma"], size),
+    }
+
+
+def _ours(engine: Engine, trace: Trace) -> dict[str, Any]:
+    players, steps = ModelPlayers(lambda: engine, Decoding()), trace.turns()
+    began = time.perf_counter()
+    for turns in steps:
+        players.answer(turns)
+    seconds = time.perf_counter() - began
+    return {
+        "decisions": len(trace.prompts),
+        "distinct": len(set(trace.prompts)),
+        "evaluated_tokens": engine.evaluated,
+        "tree_tokens": engine.tokeniser.tree_size(map(Decoding().asks, trace.prompts)),
+        "seconds": {"ours": seconds} | dict.fromkeys(PEERS),
+        "samples": {},
+    }
+
+
+def _peer(decide: Decide, sample: list[Prompt], warm_up: list[Prompt]) -> tuple[float, int]:
+    decide(warm_up)
+    began = time.perf_counter()
+    choices = decide(sample)
+    return time.perf_counter() - began, choices.count(None)
+
+
+def _summed(rows: list[dict[str, Any]]) -> dict[str, Any]:
+    counts = ("decisions", "distinct", "evaluated_tokens", "tree_tokens")
+    seconds = {
+        who: spent and sum(row["seconds"][who] for row in rows)
+        for who, spent in rows[0]["seconds"].items()
+    }
+    return {key: sum(row[key] for row in rows) for key in counts} | {"seconds": seconds}
+
+
+def _with_ratios(row: dict[str, Any]) -> dict[str, Any]:
+    seconds = row["seconds"]
+    return row | {
+        "repeated": 1 - row["distinct"] / row["decisions"],
+        "decisions_per_second": {who: s and row["decisions"] / s for who, s in seconds.items()},
+        "speedup": {peer: seconds[peer] and seconds[peer] / seconds["ours"] for peer in PEERS},
+        "times_the_limit": seconds["limit"] and seconds["ours"] / seconds["limit"],
+    }
+
+
+def _writing(
+    engine: Engine, server: peers.Server | None, trace: Trace, size: Size
+) -> dict[str, float | None]:
+    """Step-by-step reasoning on the trace's prompts, in tokens written, prompts' time included."""
+    prompts = [
+        prompt._replace(user=f"{prompt.user} First explain your reasoning at length.")
+        for prompt in trace.sample(size.passages, size.passages)
+    ]
+    passages = [
+        Passage(Conversation(p.system, p.user), NEVER, size.passage_tokens, peers.TEMPERATURE, seed)
+        for seed, p in enumerate(prompts)
+    ]
+
+    def ours() -> int:
+        for _ in engine.write(passages):
+            pass
+        return engine.written
+
+    theirs = server and _rate(lambda: server.write(prompts, size.passage_tokens))
+    return {"ours": _rate(ours), "llama_server": theirs or None}
+
+
+def _rate(work: Callable[[], int]) -> float:
+    began = time.perf_counter()
+    return work() / (time.perf_counter() - began)
+
+
+def _processor() -> str:
+    info = Path("/proc/cpuinfo")
+    named = re.search(r"^model name\s*: (.*)", info.read_text(), re.M) if info.exists() else None
+    return named[1] if named else platform.machine()

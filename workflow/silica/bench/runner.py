@@ -1,0 +1,41 @@
+"""The speed of everything but the model: games, prompts, memory of answers, draws."""
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from silica.games import catalogue
+from silica.inference.requests import Passage, Question, Scored, Written
+from silica.players.model import Decoding, ModelPlayers
+from silica.players.runner import play
+from silica.prompts.apparatus import Apparatus
+from silica.study.cells import Cell
+
+
+class Indifferent:
+    """Stands in for an engine where only the cost of the rest is measured."""
+
+    def score(self, questions: Sequence[Question]) -> Iterator[tuple[int, Scored]]:
+        for number, question in enumerate(questions):
+            count = len(question.replies)
+            yield number, Scored((1 / count,) * count, 1.0)
+
+    def write(self, passages: Sequence[Passage]) -> Iterator[tuple[int, Written]]:
+        return ((number, Written("Some words.", False)) for number in range(len(passages)))
+
+    def about(self) -> dict[str, Any]:
+        return {}
+
+
+def remembered_rates(runs: dict[str, int]) -> dict[str, float]:
+    """Decisions a second by game, when the same runs are played a second time."""
+    rates = {}
+    for name, count in runs.items():
+        game = catalogue()[name](**{"cap": 300} if name == "naming" else {})
+        cell = Cell("baseline", "baseline", "", game, Apparatus())
+        players, seeds = ModelPlayers(Indifferent, Decoding()), list(enumerate(range(count)))
+        for _ in range(2):
+            began = time.perf_counter()
+            decisions = sum(len(run.moves) for run in play(cell, seeds, players))
+            rates[name] = decisions / (time.perf_counter() - began)
+    return rates

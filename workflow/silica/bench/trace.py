@@ -1,0 +1,89 @@
+"""The benchmark's workload: the prompts that the baseline battery asked, in their order."""
+
+import json
+import lzma
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from silica.games.base import Decision
+from silica.players.base import Answer, Turn
+from silica.players.runner import play
+from silica.prompts.base import Prompt
+from silica.record.manifest import run_files
+from silica.record.runs import read_run
+from silica.study.study import Task
+
+FORMAT_VERSION = 1
+FROZEN = Path(__file__).with_name("trace.json.xz")
+Step = list[tuple[int, Prompt]]  # decisions that can be made at once, as (run, prompt)
+
+
+@dataclass(frozen=True)
+class Trace:
+    """One game's part."""
+
+    steps: list[Step]
+
+    @property
+    def prompts(self) -> list[Prompt]:
+        return [prompt for step in self.steps for _, prompt in step]
+
+    @property
+    def runs(self) -> int:
+        return len({run for step in self.steps for run, _ in step})
+
+    def first_runs(self, share: float) -> "Trace":
+        kept = max(1, round(share * self.runs))
+        steps = ([asked for asked in step if asked[0] < kept] for step in self.steps)
+        return Trace([step for step in steps if step])
+
+    def sample(self, size: int, stretch: int) -> list[Prompt]:
+        """Evenly spaced stretches, so that a peer's cache meets prompts in their true order."""
+        prompts = self.prompts
+        if len(prompts) <= size:
+            return prompts
+        count = max(1, size // stretch)
+        starts = (int((number + 0.5) * (len(prompts) - stretch) / count) for number in range(count))
+        return [prompt for start in starts for prompt in prompts[start : start + stretch]]
+
+    def turns(self) -> list[list[Turn]]:
+        unread = Decision(0, 0, "")  # scoring looks at the prompt alone
+        return [[Turn(prompt, unread, run, 0) for run, prompt in step] for step in self.steps]
+
+
+def replayed(task: Task) -> Trace:
+    """Play a task again from its record, to see in which steps its prompts were asked."""
+    numbers = {task.seed(run): run for run in range(task.runs)}
+    recorded = [read_run(path)[0]["probabilities"].to_list() for path in run_files(task)]
+    steps: list[Step] = []
+
+    class Listening:
+        def answer(self, turns: Sequence[Turn]) -> list[Answer]:
+            steps.append([(numbers[turn.seed], turn.prompt) for turn in turns])
+            return [Answer(recorded[numbers[turn.seed]][turn.index]) for turn in turns]
+
+    for _ in play(task.cell, [(run, seed) for seed, run in numbers.items()], Listening()):
+        pass
+    return Trace(steps)
+
+
+def write(traces: dict[str, Trace], played_by: dict[str, object], path: Path = FROZEN) -> None:
+    games = {}
+    for game, trace in traces.items():
+        places = {prompt: place for place, prompt in enumerate(dict.fromkeys(trace.prompts))}
+        steps = [[(run, places[prompt]) for run, prompt in step] for step in trace.steps]
+        games[game] = {"prompts": list(places), "steps": steps}
+    stored = {"format_version": FORMAT_VERSION, "played_by": played_by, "games": games}
+    path.write_bytes(lzma.compress(json.dumps(stored).encode()))
+
+
+def read(path: Path = FROZEN) -> dict[str, Trace]:
+    traces = {}
+    for game, stored in json.loads(lzma.decompress(path.read_bytes()))["games"].items():
+        prompts = [
+            Prompt(system, user, opening, tuple(options), tuple(labels), *rest)
+            for system, user, opening, options, labels, *rest in stored["prompts"]
+        ]
+        traces[game] = Trace([[(run, prompts[at]) for run, at in step] for step in stored["steps"]])
+    return traces

@@ -1,0 +1,72 @@
+"""`silica bench`: how fast is the engine on this machine?"""
+
+import json
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from silica.cli.options import Json, Threads
+from silica.errors import SilicaError
+
+MODEL = "SmolLM2-135M"
+
+
+def bench(
+    quick: Annotated[bool, typer.Option("--quick", help="One run of each game.")] = False,
+    as_json: Json = False,
+    server: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="A running llama-server. By default one is built."),
+    ] = None,
+    gguf: Annotated[
+        Path | None, typer.Option(help=f"By default the server's, or {MODEL} at BF16.")
+    ] = None,
+    threads: Threads = None,
+) -> None:
+    """Time the engine against create_chat_completion and llama-server, on a frozen trace."""
+    from silica import toolchain
+    from silica.bench import battery, peers, runner, text, trace
+    from silica.inference import devices
+    from silica.inference.engine import available_cores
+
+    running = peers.Server(server) if server else None
+    gguf, threads = _gguf(gguf, running and running.gguf), threads or available_cores()
+    cuda = "yes" if devices.gpus() else "no"
+    tools = toolchain.llama_tools(cuda, build_if_absent=not (quick or server))
+    if tools is None:
+        missed = "the limit is" if server else "llama-server and the limit are"
+        print(f"{missed} left out until a plain `silica bench` has built them", file=sys.stderr)
+    traces, size = trace.read(), battery.QUICK if quick else battery.FULL
+    own = tools and not running and peers.started(tools, gguf, threads, peers.SERVER_SETTINGS)
+    with own or nullcontext(running) as peer:
+        result = battery.measure(traces, gguf, threads, size, peer, tools)
+    runs = {game: part.runs for game, part in traces.items()}
+    result |= {"quick": quick, "remembered_decisions_per_second": runner.remembered_rates(runs)}
+    if as_json:
+        print(json.dumps(result, indent=1))
+    else:
+        text.show(result)
+
+
+def _gguf(chosen: Path | None, served: Path | None) -> Path:
+    from silica.inference import receipt, weights
+    from silica.study.roster import Weights
+    from silica.study.study import roster_entry
+
+    if chosen and not chosen.is_file():
+        raise SilicaError(f"--gguf: there is no file {chosen}")
+    if served and not chosen and not served.is_file():
+        raise SilicaError(f"the server runs {served}, which is not here; give it with --gguf")
+    if served and chosen and served.is_file() and served.stat().st_size != chosen.stat().st_size:
+        raise SilicaError(f"the server runs {served}, not {chosen}; leave out --gguf")
+    if found := chosen or served:
+        return found
+    default = Weights(**roster_entry(MODEL, "silica bench") | {"quantisation": "BF16"})
+    weights.provide(default)
+    return receipt.verified(default).gguf
+
+
+COMMANDS = [bench]
