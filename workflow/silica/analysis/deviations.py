@@ -67,6 +67,7 @@ def deviations(study: Study, anchors: Mapping[str, Anchor]) -> list[Deviation]:
         "Games": _settings(study, plan),
         "Analysis": _analysis(study, plan, anchors),
         "Information diffusion": _diffusion(study),
+        "Our audits": _audits(study),
     }
     return [Deviation(topic, *row) for topic, rows in topics.items() for row in rows]
 
@@ -76,7 +77,8 @@ Rows = Iterator[tuple[str, str, str]]
 
 def _protocol(study: Study) -> Rows:
     yield "Prompts", "Not printed in the paper", "Written for this implementation"
-    yield "Inference", "vLLM", "llama.cpp"
+    engines = ("An endpoint" if model.endpoint else "llama.cpp" for model in study.models.values())
+    yield "Inference", "vLLM", "; ".join(sorted(set(engines)))
     yield "Seeds", NOT_STATED, f"Drawn from the study's seed, {study.config.seed}"
     for way, text in WAYS.items():
         if names := [name for name, model in study.models.items() if model.way == way]:
@@ -104,7 +106,7 @@ def _roster(study: Study, plan: Plan) -> Rows:
         yield "Models added", "not in the roster", ", ".join(added)
     changed = defaultdict(list)
     for name, model in study.models.items():
-        actual: str = "that of a ready GGUF" if model.is_gguf else model.quantisation
+        actual: str = "that of a ready GGUF" if model.is_gguf else model.precision
         if name in served and served[name].upper() != actual:
             nearest = plan.precisions.get(served[name]) == actual
             changed[served[name], actual + ", its counterpart in llama.cpp" * nearest].append(name)
@@ -147,7 +149,7 @@ def _runs(study: Study, plan: Plan) -> Rows:
     places = Runs(**{key: place for place, key in enumerate(keys, 1)})
     counts: dict[tuple[str, int], dict[str, None]] = defaultdict(dict)
     for task in study.tasks.values():
-        if task.cell.arm != DIFFUSION:
+        if task.cell.arm != DIFFUSION and not task.cell.audit:
             counts[keys[places.of(task.cell) - 1], task.runs][task.model_name] = None
     for (key, runs), names in sorted(counts.items(), key=lambda item: keys.index(item[0][0])):
         if runs != plan.runs.get(key):
@@ -212,8 +214,19 @@ def _diffusion(study: Study) -> Rows:
             yield f"diffusion.{key}", f"{_text(default)} by default", _text(own)
 
 
+def _audits(study: Study) -> Rows:
+    """None is in the plan, so their cuts are listed against our defaults."""
+    for name, audit in study.audits.items():
+        whose = _models(study, audit.models or list(study.models))
+        yield f"The {name} audit", "not in the plan", f"Added for {whose}"
+        for key, field in type(audit).model_fields.items():
+            if key != "models" and (own := getattr(audit, key)) != field.default:
+                usual = "no cut" if field.default is None else _text(field.default)
+                yield f"audits.{name}.{key}", f"{usual} by default", _text(own)
+
+
 def _silica_cells(study: Study) -> dict[str, Cell]:
-    return {name: cell for name, cell in study.cells.items() if cell.arm != DIFFUSION}
+    return {n: cell for n, cell in study.cells.items() if cell.arm != DIFFUSION and not cell.audit}
 
 
 def _models(study: Study, names: list[str]) -> str:

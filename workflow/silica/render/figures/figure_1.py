@@ -111,7 +111,7 @@ def _about(results: Results, name: str) -> str:
     facts = [
         model.family,
         model.parameters and f"{model.parameters:g}B",
-        None if model.is_gguf else model.quantisation,
+        None if model.is_gguf else model.precision,
         "reasons first" if model.thinking else None,
     ]
     known = ", ".join(str(fact) for fact in facts if fact)

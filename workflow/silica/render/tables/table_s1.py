@@ -73,7 +73,7 @@ def _precision(results: Results, name: str, cells: list[str]) -> Entry:
     """A ready GGUF keeps its own quantisation, which only the record knows."""
     model = results.study.models[name]
     if not model.is_gguf:
-        return Entry(model.quantisation)
+        return Entry(model.precision)
     for cell in cells:
         weights = read_provenance(results.run_files(name, cell)[0]).get("weights") or {}
         if "quantisation" in weights:

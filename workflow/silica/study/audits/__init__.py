@@ -29,6 +29,22 @@ class Audit(Strict):
         `model` with other settings, under the same name.
         """
 
+    @staticmethod
+    def takes(cell: Cell) -> bool:
+        """May `patterns` name this cell?"""
+        return True
+
+    def check(self, study: "Study", where: str) -> None:
+        """Refuse keys that name what the study does not play."""
+        taken = {name: cell for name, cell in study.cells.items() if self.takes(cell)}
+        for field in sorted(self.model_fields_set.intersection(self.patterns)):
+            for pattern in getattr(self, field) or ():
+                if not any(cell.matches(pattern) for cell in taken.values()):
+                    raise SilicaError(
+                        f"{where}.{field}: '{pattern}' matches no cell that the "
+                        f"study plays and this audit takes; {suggestion(pattern, taken)}"
+                    )
+
 
 def played(study: "Study", model: Model, patterns: Sequence[str]) -> list["Task"]:
     """The model's tasks outside any audit whose cell matches a pattern."""
@@ -57,11 +73,5 @@ def _read(kind: type[Audit], settings: Settings, study: "Study", source: object)
                 f"{source}: audits.{kind.name}.models: '{model}' is not under `models`; "
                 + suggestion(model, study.models)
             )
-    for field in audit.model_fields_set.intersection(kind.patterns):
-        for pattern in getattr(audit, field) or ():
-            if not any(cell.matches(pattern) for cell in study.cells.values()):
-                raise SilicaError(
-                    f"{source}: audits.{kind.name}.{field}: '{pattern}' matches no cell that the "
-                    f"study plays; {suggestion(pattern, study.cells)}"
-                )
+    audit.check(study, f"{source}: audits.{kind.name}")
     return audit

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, ClassVar
 from silica.study.audits import Audit, played
 from silica.study.cells import Cell
 from silica.study.config import Model, Patterns, RunCount
-from silica.study.diffusion import DIFFUSION
 from silica.study.roster import Quantisation
 
 if TYPE_CHECKING:
@@ -26,6 +25,11 @@ class ApparatusAudit(Audit):
     generate: bool = True
     generated_cells: Patterns | None = None  # by default `cells`
     generated_runs: RunCount = 3
+
+    @staticmethod
+    def takes(cell: Cell) -> bool:
+        """The arms behind the verdicts on levels, directions and contamination."""
+        return cell.arm in ("baseline", "variant", "schedule")
 
     def plays(self, study: "Study", model: Model) -> Iterator[tuple[Model, Cell, int]]:
         for _, copy, cell, runs in self.replays(study, model):
@@ -49,11 +53,7 @@ class ApparatusAudit(Audit):
 
 
 def _replayable(study: "Study", model: Model, patterns: list[str]) -> list["Task"]:
-    return [
-        task
-        for task in played(study, model, patterns)
-        if task.cell.arm not in (DIFFUSION, "opponent", "recognition")
-    ]
+    return [task for task in played(study, model, patterns) if ApparatusAudit.takes(task.cell)]
 
 
 def _again(cell: Cell, setting: str) -> Cell:

@@ -23,12 +23,18 @@ class ComprehensionAudit(Audit):
     cells: Patterns = ["*.baseline"]
     blocks: Annotated[int, Field(ge=1, le=20)] = 1
 
+    @staticmethod
+    def takes(cell: Cell) -> bool:
+        """The questions are worded for the canonical story."""
+        canonical = cell.apparatus.story == "canonical"
+        return cell.game.name in ITEMS and cell.arm in ("baseline", "variant") and canonical
+
     def plays(self, study: "Study", model: Model) -> Iterator[tuple[Model, Cell, int]]:
         # A model that reasons before it plays also does here. Every answer is scored.
         reader = model.model_copy(update={"answer": None}) if model.way == "generate" else model
         for task in played(study, model, self.cells):
             cell = task.cell
-            if not can_be_asked(cell):
+            if not self.takes(cell):
                 continue
             game = Comprehension(
                 subject=cell.game.name,
@@ -39,12 +45,6 @@ class ComprehensionAudit(Audit):
             if blocks_of(game):
                 title = cell.game.title + ("" if cell.arm == "baseline" else f", {cell.title}")
                 yield reader, Cell(_key(cell), ARM, title, game, cell.apparatus, audit=True), 1
-
-
-def can_be_asked(cell: Cell) -> bool:
-    """The questions are worded for the canonical story."""
-    canonical = cell.apparatus.story == "canonical"
-    return cell.game.name in ITEMS and cell.arm in ("baseline", "variant") and canonical
 
 
 def questions_on(cell: Cell) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, get_args
 from pydantic import Field
 
 from silica.chance import Stream
+from silica.errors import SilicaError
 from silica.games.base import Game
 from silica.prompts import prompter_for
 from silica.prompts.apparatus import Apparatus
@@ -37,6 +38,11 @@ class MultiverseAudit(Audit):
     factors: Annotated[list[Factor], Field(min_length=1)] = list(get_args(Factor))
     specifications: Annotated[int, Field(ge=2)] | None = None  # per game; by default all
     runs: Annotated[int, Field(ge=2, le=10_000)] = 3  # one run could not tell noise from effect
+
+    def check(self, study: "Study", where: str) -> None:
+        for game in self.games if "games" in self.model_fields_set else ():
+            if f"{game}.baseline" not in study.cells:
+                raise SilicaError(f"{where}.games: no model plays {game}.baseline; add that cell")
 
     def plays(self, study: "Study", model: Model) -> Iterator[tuple[Model, Cell, int]]:
         for task in played(study, model, [f"{game}.baseline" for game in self.games]):
