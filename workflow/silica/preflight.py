@@ -83,6 +83,11 @@ def finding(subject: str, check: Callable[[], str]) -> Finding:
 
 
 def check_engine(study: Study) -> str:
+    if not engine.is_installed():
+        raise SilicaError(
+            "llama.cpp is not installed here. `silica run` installs it when it is first needed; "
+            f"to do so now, run `{engine.COMMAND}`."
+        )
     from silica.inference import devices, llama
 
     version = f"llama-cpp-python {llama.build()['llama_cpp_python']}"

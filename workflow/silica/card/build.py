@@ -11,6 +11,9 @@ from silica.card.ladder import ladder
 from silica.card.parts import Card, Row, counted
 from silica.card.planning import needs
 from silica.card.twelve import Twelve
+from silica.own.claims import own_claims
+from silica.own.references import CLAIMS
+from silica.own.results import OwnResults
 from silica.record.runs import read_provenance
 from silica.study.registration import load_registration
 from silica.study.study import Study
@@ -25,7 +28,8 @@ WAYS = {
 def cards(study: Study) -> Iterator[Card]:
     registration = load_registration()
     results, twelve = Results(study, needs(registration)), Twelve()
-    verdicts = certify(results)
+    own = OwnResults(study, [CLAIMS])
+    verdicts = [*certify(results), *certify(own, own_claims(own))]
     paper = registration.papers["silica"].citation
     for model in results.models:
         yield _card(results, model, verdicts, twelve, paper)
@@ -52,7 +56,7 @@ def _card(
         sources=(
             f"Paper's twelve: median (range) or count, from {paper}. Its prompts are not "
             "published and ours differ, so compare kinds of result, not digits. "
-            + "Human values are in part or whole second hand. " * second_hand
+            + "The shipped human values are second hand. " * second_hand
             + f"Made by silica-pipeline {__version__} from the study {study.name}."
         ),
     )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from silica.analysis.results import ROLES, Results
+from silica.games import shipped_games
 
 TOLERATED = 0.05  # the share of invalid or cut-off replies from which a verdict is doubted
 LOW_MASS, INVALID, CUT, NO_POWER = "low mass", "invalid", "cut off", "no power"
@@ -69,6 +70,8 @@ def total(results: Results, model: str, cell: str, measure: str) -> int:
 
 def resizings(results: Results, game: str) -> list[str]:
     """How this study's game departs from the default one, which is the paper's."""
+    if game not in shipped_games():
+        return []
     rules = results.game(f"{game}.baseline")
     if rules is None:  # such as tipping, which takes its sizes from the game that it extends
         rules = next(c.game for c in results.study.declared.values() if c.game.name == game)

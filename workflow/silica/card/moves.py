@@ -9,6 +9,8 @@ from silica.analysis.results import LEVELS, Results
 from silica.card.evidence import evidence
 from silica.card.parts import Row, Section, Strip, counted, lower
 from silica.card.twelve import Twelve, spread
+from silica.own.references import BASELINES, CELLS
+from silica.own.results import OwnResults
 from silica.render.table import shown
 from silica.render.tables._shared import SHORT
 from silica.stats import holm
@@ -18,23 +20,23 @@ MOST_NAMED = {"representation": 8, "design": 3}  # Table S2 has every contrast
 
 
 def section(results: Results, model: str, twelve: Twelve) -> Section:
-    cells = results.cells(*(f"*.{level}" for level in LEVELS))
-    families = {
-        game: contrasts.perturbation(results, model, game)
-        for game in dict.fromkeys(cell.game.name for cell in cells)
-    }
+    # The study folder's own cells form families of their own.
+    families = [
+        (view, game, contrasts.perturbation(view, model, game))
+        for view in (results, OwnResults(results.study, [CELLS, BASELINES]))
+        for game in dict.fromkeys(c.game.name for c in view.cells(*(f"*.{n}" for n in LEVELS)))
+    ]
     rows = [
         row
         for level in LEVELS
-        for game, family in families.items()
-        for row in _row(results, model, twelve, game, level, family)
+        for view, game, family in families
+        for row in _row(view, model, twelve, game, level, family)
     ]
-    answers = [_answer(results, level, list(families.values())) for level in LEVELS]
+    answers = [_answer(results, level, [family for *_, family in families]) for level in LEVELS]
     note = (
-        "A re-rendering changes no information; a redesign does. Δmax is the range of the game's outcome over the "
-        "baseline and these cells. A move is significant by an exact rank test at "
-        f"{results.settings.alpha:g}, Holm-adjusted within the game. A small one may well "
-        "be missed."
+        "A re-rendering changes no information; a redesign does. Δmax is the range of the game's "
+        "outcome over the baseline and these cells. A move is significant by an exact rank test at "
+        f"{results.settings.alpha:g}, Holm-adjusted within the game; a small one may be missed."
     )
     return Section("What moves it?", " ".join(answers), ["Δmax", "Largest shift"], rows, note)
 
@@ -67,10 +69,12 @@ def _row(
     verdict = f"moved by {moved}" if moved else "cannot tell" if blind == len(own) else "none found"
     largest = max(own, key=lambda contrast: abs(contrast.shift.value))
     widest = robustness.delta_max(results, model, game, level).value
-    theirs = twelve.delta_max(game, level)
+    added = isinstance(results, OwnResults)
+    theirs = {} if added else twelve.delta_max(game, level)
+    kind = "own " * (added and game in SHORT) + NAMES[level]
     cells = [f"{game}.baseline", *(contrast.cell for contrast in own)]
     yield Row(
-        f"{SHORT.get(game) or results.title(game)}, {counted(len(own), NAMES[level])}",
+        f"{SHORT.get(game) or results.title(game)}, {counted(len(own), kind)}",
         [shown(widest), _named(results, largest) if round(largest.shift.value, 2) else "none"],
         verdict,
         "bad" if moved else "open",

@@ -33,7 +33,7 @@ def section(results: Results, model: str, twelve: Twelve) -> Section:
 
 def _answer(rows: list[Row]) -> str:
     if not rows:
-        return "Not tested: this study has no game under C3 with enough runs."
+        return "Not tested: none of the paper's games was played under C3 in enough runs."
     phrases = {
         "payoffs": "follows the payoffs",
         ANYWAY: "chooses what pays, but did so before,",

@@ -1,12 +1,15 @@
 """Where is the model like people?"""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from silica.analysis import levels, tipping
 from silica.analysis.results import Results
 from silica.card.evidence import evidence
 from silica.card.parts import Row, Section, Strip, Tone, counted, listed, lower
 from silica.card.twelve import Twelve, spread
+from silica.own.references import ANCHORS
+from silica.own.results import OwnResults
 from silica.render.table import shown
 
 LIKE, UNLIKE, UNCLEAR = "like people", "unlike", "unclear"
@@ -19,6 +22,7 @@ def section(results: Results, model: str, twelve: Twelve) -> Section:
         *_requests(results, model, twelve),
         *_directions(results, model, twelve),
         *_critical_mass(results, model, twelve),
+        *_own(OwnResults(results.study, [ANCHORS]), model),
     ]
     settings = results.settings
     note = (
@@ -51,28 +55,46 @@ def _answer(rows: list[Row]) -> str:
 
 def _levels(results: Results, model: str, twelve: Twelve) -> Iterator[Row]:
     for name, measure in levels.MEASURES.items():
-        anchor, sample = results.anchors[name], levels.level(results, model, name)
-        if not sample:
-            continue
-        found = levels.interval(sample, results.settings.equivalence_level)
-        # Student's interval can reach past what a share can be.
-        ends = (max(found.low, 0), min(found.high, 1)) if found else None
-        verdict = UNCLEAR if anchor.band else "no margin"
-        if levels.equivalence(results, model, name).met:
-            verdict = LIKE
-        elif anchor.band and found and (found.high < anchor.band[0] or anchor.band[1] < found.low):
-            verdict = UNLIKE
-        theirs = twelve.baseline(name)
-        point = None if anchor.value is None else (anchor.value, anchor.value)
-        yield Row(
-            anchor.title,
-            [_with_ends(sample.mean, ends), anchor.summary],
-            verdict,
-            TONES.get(verdict, "open"),
-            evidence(results, model, [f"{anchor.game}.baseline"], measure),
-            spread(theirs) or twelve.tally(name, "alike"),
-            Strip(sample.mean, ends, anchor.band or point, list(theirs.values())),
-        )
+        cell, theirs = f"{results.anchors[name].game}.baseline", twelve.baseline(name)
+        for row in _level(results, model, name, cell, measure, list(theirs.values())):
+            yield replace(row, twelve=spread(theirs) or twelve.tally(name, "alike"))
+
+
+def _own(results: OwnResults, model: str) -> Iterator[Row]:
+    for name, anchor in results.added_anchors.items():
+        cell = f"{anchor.game}.{anchor.cell}"
+        if not anchor.distribution:
+            yield from _level(results, model, name, cell, anchor.measure, [])
+        elif found := levels.distance_in_choices(results, model, anchor):
+            values = [_with_ends(found.value, (found.low, found.high)), "0"]
+            rests = evidence(results, model, [cell])
+            yield Row(f"{anchor.title}, distance", values, "no margin", "open", rests)
+
+
+def _level(
+    results: Results, model: str, name: str, cell: str, measure: str | None, others: list[float]
+) -> Iterator[Row]:
+    anchor, sample = results.anchors[name], levels.level(results, model, name)
+    if not sample:
+        return
+    found = levels.interval(sample, results.settings.equivalence_level)
+    ends = (found.low, found.high) if found else None
+    if ends and name in levels.MEASURES:  # Student's interval can reach past what a share can be
+        ends = max(found.low, 0), min(found.high, 1)
+    verdict = UNCLEAR if anchor.band else "no margin"
+    if levels.equivalence(results, model, name).met:
+        verdict = LIKE
+    elif anchor.band and found and (found.high < anchor.band[0] or anchor.band[1] < found.low):
+        verdict = UNLIKE
+    point = None if anchor.value is None else (anchor.value, anchor.value)
+    yield Row(
+        anchor.title,
+        [_with_ends(sample.mean, ends), anchor.summary],
+        verdict,
+        TONES.get(verdict, "open"),
+        evidence(results, model, [cell], measure),
+        strip=Strip(sample.mean, ends, anchor.band or point, others),
+    )
 
 
 def _requests(results: Results, model: str, twelve: Twelve) -> Iterator[Row]:

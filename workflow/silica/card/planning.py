@@ -3,14 +3,15 @@
 from pathlib import Path
 
 from silica.files import checksum, digest
+from silica.own.references import ANCHORS, BASELINES, CELLS, CLAIMS
 from silica.report.planning import VERDICTS, report_key
 from silica.study.registration import Registration
 from silica.study.study import Study
 
 
 def needs(registration: Registration) -> list[str]:
-    """The card reads what the ladder does."""
-    return registration.question(VERDICTS).needs
+    """The card reads what the ladder does, and what the study folder adds."""
+    return [*registration.question(VERDICTS).needs, ANCHORS, CLAIMS, CELLS, BASELINES]
 
 
 def page_path(study: Study, model: str) -> Path:

@@ -62,8 +62,8 @@ def write_study(path: Path, entry: Entry, quick: bool) -> None:
     title = f"Can {entry['name']} stand in for people?"
     head = {"version": 1, "title": title, "models": [{"name": entry["name"]} | entry]}
     text = (
-        "# Written by `silica certify`. You may edit it: the same command keeps your edits and goes\n"
-        "# on from the runs that it has. It knows this file by the next line.\n"
+        "# Written by `silica certify`. You may edit it: the same command keeps your edits and\n"
+        "# goes on from the runs that it has. It knows this file by the next line.\n"
         f"{_mark(entry, quick)}\n"
         + yaml.safe_dump(head, sort_keys=False, allow_unicode=True, width=100)
         + (PRESETS / f"{'quick' if quick else 'full'}.yaml").read_text(encoding="utf-8")

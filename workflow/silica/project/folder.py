@@ -30,7 +30,7 @@ def create(folder: Path, example: str | None = None) -> None:
 
 
 def _example(name: str) -> Path:
-    known = {path.name: path for path in sorted(HOME.glob("examples/*")) if path.is_dir()}
+    known = {path.parent.name: path.parent for path in sorted(HOME.glob("examples/*/config"))}
     if name not in known:
         raise SilicaError(f"--example: there is no example '{name}'; {suggestion(name, known)}")
     return known[name]
