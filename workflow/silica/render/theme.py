@@ -8,15 +8,15 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from itertools import cycle
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import matplotlib.style
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.rcsetup import cycler
@@ -33,15 +33,17 @@ SIZE, SMALL = 7.5, 6.5  # points
 FONT = "DejaVu Sans"  # ships with matplotlib, so every machine sets the same page
 LOW_MASS = "†"
 
-_COLOURBLIND = sns.color_palette("colorblind").as_hex()
-BLUE, ORANGE, GREEN, RED, PURPLE, BROWN, _PINK, GREY, _YELLOW, SKY = _COLOURBLIND
+# From seaborn's "colorblind" palette. Importing seaborn would double the time that a figure takes.
+BLUE, ORANGE, GREEN, RED = "#0173b2", "#de8f05", "#029e73", "#d55e00"
+PURPLE, BROWN, GREY, SKY = "#cc78bc", "#ca9161", "#949494", "#56b4e9"
 INK, MUTED, FAINT = "#222222", "#666666", "#efefef"
 HUMAN = GREEN
 # Yellow and pink are too pale on white, and grey means "no model"; darker tones take their place.
 _DARKER = ["#332288", "#cc6677", "#882255", "#999933", INK]
 COLOURS = [BLUE, ORANGE, PURPLE, RED, SKY, GREEN, BROWN, *_DARKER]
 MARKERS = "osD^vP<X>phd*"  # one more than colours, so 156 models get a pair each
-DIVERGING = sns.blend_palette(["#8c3b00", RED, "#fafafa", BLUE, "#013f63"], as_cmap=True)
+blend = partial(LinearSegmentedColormap.from_list, "blend")
+DIVERGING = blend(["#8c3b00", RED, "#fafafa", BLUE, "#013f63"])
 
 _METADATA: dict[str, dict[str, Any]] = {
     "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
@@ -60,6 +62,12 @@ _SETTINGS: dict[str, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.linewidth": 0.6,
+    "axes.axisbelow": True,
+    **dict.fromkeys(["text.color", "axes.labelcolor", "axes.edgecolor"], ".15"),
+    "patch.edgecolor": "white",
+    "patch.force_edgecolor": True,
+    "patch.linewidth": 0.8,
+    "lines.solid_capstyle": "round",
     "grid.color": "#e4e4e4",
     "grid.linewidth": 0.5,
     "legend.fontsize": SIZE - 0.5,
@@ -78,7 +86,14 @@ _SETTINGS: dict[str, Any] = {
 } | {
     f"{axis}tick.{key}": value
     for axis in "xy"
-    for key, value in {"labelsize": SIZE - 0.5, "major.size": 2.5, "major.width": 0.6}.items()
+    for key, value in {
+        "color": ".15",
+        "labelsize": SIZE - 0.5,
+        "major.size": 2.5,
+        "major.width": 0.6,
+        "minor.size": 3.2,
+        "minor.width": 0.8,
+    }.items()
 }
 
 
@@ -105,9 +120,8 @@ class Page(Figure):
 @contextmanager
 def themed() -> Iterator[None]:
     """Inside, no text is read as mathtext; so give a logarithmic axis plain tick labels."""
-    style = sns.axes_style("ticks") | sns.plotting_context("paper") | _SETTINGS
     # Start from the defaults, or a user's matplotlibrc would change the deliverables.
-    with matplotlib.style.context(["default", style]):
+    with matplotlib.style.context(["default", _SETTINGS]):
         yield
 
 

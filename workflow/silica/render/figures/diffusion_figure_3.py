@@ -1,7 +1,6 @@
 """Retention in every condition."""
 
 import numpy as np
-import seaborn as sns
 from matplotlib.ticker import MaxNLocator
 
 from silica.analysis.results import Results
@@ -27,7 +26,7 @@ def draw(results: Results) -> theme.Page:
             words = f"{kept.mean:.1f}{span}{theme.LOW_MASS * kept.low_mass}"
             colour = "white" if kept.mean > 0.38 * rounds else theme.INK
             axes.text(column, row, words, ha="center", va="center", color=colour)
-    shades = sns.blend_palette(["#e3eff7", theme.BLUE, "#013f63"], as_cmap=True)
+    shades = theme.blend(["#e3eff7", theme.BLUE, "#013f63"])
     edges = [np.arange(size + 1) - 0.5 for size in means.shape[::-1]]
     mesh = axes.pcolormesh(*edges, means, cmap=shades, vmin=0, vmax=rounds, ec="white", lw=0.5)
     titles = [f"{topology.capitalize()}, {sign} ties" for topology, sign in parts.STARTS]

@@ -6,7 +6,6 @@ from typing import Any
 
 import networkx as nx
 import numpy as np
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
@@ -21,7 +20,7 @@ from silica.render.figures.parts import empty_page
 
 PANELS = 4
 SHORTEST = 0.5  # the length of an edge whose messages are the news itself
-SHADES = ScalarMappable(Normalize(0, 1), sns.blend_palette(["#dddddd", "black"], as_cmap=True))
+SHADES = ScalarMappable(Normalize(0, 1), theme.blend(["#dddddd", "black"]))
 
 
 def draw(results: Results) -> theme.Page:
