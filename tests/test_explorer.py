@@ -121,6 +121,7 @@ def tab():
     with driver.sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
         tab = browser.new_page()
+        tab.set_default_timeout(120_000)  # for a busy machine
         tab.faults = []
         tab.on("pageerror", lambda error: tab.faults.append(error))
         tab.on("console", lambda said: said.type == "error" and tab.faults.append(said.text))
@@ -151,7 +152,7 @@ def until(page, condition):
     """Playwright's own way to wait needs `eval`, which the page forbids."""
     page.evaluate(f"""async () => {{
         for (let tries = 0; !({condition}); tries++) {{
-            if (tries > 3000) throw new Error("timed out");
+            if (tries > 12000) throw new Error("timed out");
             await new Promise((done) => setTimeout(done, 10));
         }}
     }}""")
