@@ -6,13 +6,18 @@ CUDA ?= auto
 BIN := .venv/bin
 SNAKEMAKE := $(BIN)/snakemake
 
-.PHONY: demo paper rebuild env test test-all lint
+.PHONY: demo paper report rebuild env test test-all lint
 
 demo: .venv/inference
 	$(SNAKEMAKE) all --cores $(CORES) --resources gpu=1 --config study=demo
 
 paper: .venv/inference
 	$(SNAKEMAKE) all --cores $(CORES) --resources gpu=1 --config study=paper
+
+# The reference study's report, from its shipped record: no compiler and no weights.
+report: .venv/analysis
+	$(BIN)/silica step restore data/reference.crate.zip
+	$(SNAKEMAKE) all --cores $(CORES) --config study=reference inference=false
 
 # Every table and figure from an archived record, with no compiler and no weights.
 INTO ?= review

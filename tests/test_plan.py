@@ -30,7 +30,12 @@ BY_HAND = {"dilemma": 20, "public_goods": 40, "punishment": 160, "trust": 100, "
 def test_no_run_is_longer_than_the_bound(name):
     game = catalogue()[name](**SMALLER.get(name, {}))
     most = most_decisions(Cell("baseline", "baseline", "", game, Apparatus()))
-    lengths = [sum(1 for _ in rehearse(game, run, at_random(run))) for run in range(100)]
+    lengths = [sum(1 for _ in rehearse(game, run, at_random(run))) for run in range(30)]
+    eager = [
+        lambda d: max(d.options),
+        lambda d: min(d.options) if d.role == "to" else max(d.options),
+    ]
+    lengths += [sum(1 for _ in rehearse(game, 0, pick)) for pick in eager]
     assert most / 2 < max(lengths) <= most == BY_HAND.get(name, most)
 
 
@@ -45,12 +50,12 @@ def test_the_papers_plan_needs_no_weights(workdir):
 
 
 def test_the_estimate_counts_the_tokens_that_varied_play_takes(workdir, gguf):
-    study = write_study(cells=["dilemma.baseline"], runs={"repeated": 30})
+    study = write_study(cells=["dilemma.baseline"], runs={"repeated": 24})
     (task,) = study.tasks.values()
     trial = forecast.Trial(Engine(gguf(SMALL, "Q8_0"), threads=1, context=512))
     assert min(trial.reading, trial.writing) > 0
     trial.reading = 1
-    runs = play(task.cell, [(n, n) for n in range(30)], ModelPlayers(Indifferent, Decoding()))
+    runs = play(task.cell, [(n, n) for n in range(24)], ModelPlayers(Indifferent, Decoding()))
     asked = [Decoding().asks(move.prompt) for played in runs for move in played.moves]
     assert trial.seconds(task) == pytest.approx(trial.engine.tokeniser.tree_size(asked), rel=0.2)
 

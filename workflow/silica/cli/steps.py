@@ -1,6 +1,7 @@
 """What the Makefile and the workflow's rules run. These commands are not public."""
 
 import json
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
@@ -102,6 +103,13 @@ def archive(study: StudyName = None) -> None:
     from silica.audit.archive import pack
 
     pack(study_named(study))
+
+
+@app.command()
+def restore(archive: Path) -> None:
+    from silica.audit.restore import restore
+
+    restore(archive)
 
 
 def _weights(recipe: str) -> "Weights":

@@ -28,12 +28,11 @@ class Runs(Strict):
     shuffled: RunCount = 3
     recognition: RunCount = 3
     classical: RunCount = 30
-    by_cell: dict[str, RunCount] = {}  # by pattern; the first that matches wins over the above
+    by_cell: dict[str, RunCount] = {}  # by pattern; the longest that matches wins over the above
 
     def of(self, cell: Cell) -> int:
-        for pattern, runs in self.by_cell.items():
-            if cell.matches(pattern):
-                return runs
+        if matching := sorted(filter(cell.matches, self.by_cell)):
+            return self.by_cell[max(matching, key=len)]
         kind = "repeated" if cell.game.repeated else "one_shot"
         if cell.arm in ("representation", "design"):
             kind += "_perturbation"
