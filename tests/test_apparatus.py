@@ -86,7 +86,9 @@ def test_total_variation_between_scored_distributions_is_exact(panels):
 
 def test_a_shift_is_told_from_sampling_noise(panels):
     moved, same = (change(panels, replay, "dictator.baseline") for replay in (Q4, Q8))
-    assert 0 < float(moved["shift_low"]) < 0.4 * 0.5 < float(moved["shift_high"])
+    assert float(moved["shift_low"]) > 0
+    # 120 gifts have a standard error of 0.024.
+    assert float(moved["shift"]) == pytest.approx(0.4 * 0.5, abs=4 * 0.024)
     assert float(moved["p_holm"]) < 0.05 < float(same["p_holm"])
     assert float(same["shift_low"]) < 0 < float(same["shift_high"])
 

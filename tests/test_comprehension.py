@@ -121,10 +121,10 @@ def test_the_results_of_guessers_are_flagged():
 
     study = write_study(
         models=[made_up(name) for name in ("Reader", "Faint", "Partial", "Largest")],
-        cells=["dilemma.baseline", "ultimatum.baseline", "offer_schedule.c0"],
+        cells=["dilemma.baseline", "ultimatum.baseline", "offer_schedule.c0", "trust.baseline"],
         games=SMALL,
         runs={"repeated": 1, "one_shot": 1, "schedule": 1},
-        audits={"comprehension": None},
+        audits={"comprehension": {"cells": ["dilemma.*", "ultimatum.*"]}},
     )
     play_all(study, script, lambda task: 0.3 if task.model_name == "Faint" else 0.9)
     panels = rows_of(study, "table_comprehension")
@@ -144,7 +144,9 @@ def test_the_results_of_guessers_are_flagged():
     assert set(flagged) == {("Partial", both), ("Largest", both), ("Largest", "dilemma.baseline")}
     assert flagged["Partial", both] == "Human level: ultimatum offer; the rejection threshold"
     said = "It was above chance in the dilemma. It was no better than chance in the ultimatum,"
-    assert texts(study, "findings")[1].count(said) == 1
+    page = texts(study, "findings")[1]
+    assert page.count(said) == 1
+    assert page.count("It was not asked about the trust game.") == 4
 
 
 def test_all_models_get_the_same_scored_questions():

@@ -30,6 +30,7 @@ def test_the_paper_study_keeps_the_plan_s_cells_rules_and_anchors():
     [
         ({"games": {"dilemma": {"rounds": 5}}}, ("dilemma: rounds", "10", "5")),
         ({"runs": {"schedule": 9}}, ("runs.schedule, all models", "3", "9")),
+        ({"runs": {"by_cell": {"dilemma.c3": 7}}}, ("dilemma.c3, all models", "30", "7")),
         ({"analysis": {"alpha": 0.1}}, ("analysis.alpha", "0.05", "0.1")),
         (
             {"analysis": {"endgame_margin": 0.2}},

@@ -145,16 +145,19 @@ def _cells(study: Study, plan: Plan) -> Rows:
 
 def _runs(study: Study, plan: Plan) -> Rows:
     # With each count replaced by its key's place, `Runs.of` tells which key a cell falls under.
-    keys = list(Runs.model_fields)
-    places = Runs(**{key: place for place, key in enumerate(keys, 1)})
-    counts: dict[tuple[str, int], dict[str, None]] = defaultdict(dict)
+    keys = [key for key in Runs.model_fields if key != "by_cell"]
+    places = Runs.model_validate({key: place for place, key in enumerate(keys, 1)})
+    counts: dict[tuple[str, str, int], dict[str, None]] = defaultdict(dict)
     for task in study.tasks.values():
         if task.cell.arm != DIFFUSION and not task.cell.audit:
-            counts[keys[places.of(task.cell) - 1], task.runs][task.model_name] = None
-    for (key, runs), names in sorted(counts.items(), key=lambda item: keys.index(item[0][0])):
+            key = keys[places.of(task.cell) - 1]
+            usual = getattr((task.model or study.config).runs, key)
+            what = f"runs.{key}" if task.runs == usual else task.cell.name
+            counts[key, what, task.runs][task.model_name] = None
+    for (key, what, runs), names in sorted(counts.items(), key=lambda item: keys.index(item[0][0])):
         if runs != plan.runs.get(key):
             whose = "" if key == CLASSICAL else f", {_models(study, list(names))}"
-            yield f"runs.{key}{whose}", str(plan.runs.get(key, NOT_STATED)), str(runs)
+            yield what + whose, str(plan.runs.get(key, NOT_STATED)), str(runs)
 
 
 def _settings(study: Study, plan: Plan) -> Rows:

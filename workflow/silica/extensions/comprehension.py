@@ -70,6 +70,17 @@ def quizzes(results: Results, model: str) -> list[Quiz]:
     return found
 
 
+def unasked(results: Results, model: str) -> list[str]:
+    """The games that a model plays, that have questions, and that it was not asked about."""
+    tasks = results.study.tasks
+    return [
+        cell.game.name
+        for cell in results.study.cells.values()
+        if cell.arm == "baseline" and ComprehensionAudit.takes(cell)
+        if (model, cell.name) in tasks and (model, questions_on(cell)) not in tasks
+    ]
+
+
 def score(results: Results, answered: Sequence[Answered]) -> Score:
     right, likeliest, chance = [], [], []
     for (choices, items), rows in answered:

@@ -25,7 +25,12 @@ MARKS: dict[tuple[str, Any], str] = {
     ("layout", "table"): "Persona as a table",
 }
 NARROWEST, STRIP = 11, 56  # in specifications
-BASELINE: theme.Style = {"color": "#fbe7c6", "linewidth": 6, "solid_capstyle": "butt", "zorder": 0.2}
+BASELINE: theme.Style = {
+    "color": "#fbe7c6",
+    "linewidth": 6,
+    "solid_capstyle": "butt",
+    "zorder": 0.2,
+}
 FEW = 3  # models whose intervals still leave room for each other
 JOINED = 12  # specifications over which many models' lines can still be followed
 MEAN: theme.Style = {"color": theme.INK, "linewidth": 1.2}

@@ -64,6 +64,8 @@ def _comprehension(results: Results, model: str) -> Sentences:
             yield f"It was {verdict} in {listed(groups[verdict])}."
     if flagged := groups.get(comprehension.AT_CHANCE):
         yield f"It was no better than chance in {listed(flagged)}, which flags its results there."
+    if unasked := [named(game) for game in comprehension.unasked(results, model)]:
+        yield f"It was not asked about {listed(unasked, 'or')}."
 
 
 def _apparatus(results: Results, model: str) -> Sentences:

@@ -53,8 +53,13 @@ def _scores(results: Results, quizzes: dict[str, list[Quiz]]) -> Table:
         f"answers out again among the questions, and is held against {settings.alpha:g} without "
         f"adjustment. Weakly: less than {settings.majority:.0%} of the way from chance to 1."
     ]
-    if left := [model for model, own in quizzes.items() if not own]:
-        notes.append(f"Not asked: {', '.join(left)}.")
+    left = [
+        f"{model} ({', '.join(map(results.title, games))})" if own else model
+        for model, own in quizzes.items()
+        if (games := comprehension.unasked(results, model))
+    ]
+    if left:
+        notes.append(f"Not asked, and so neither flagged nor cleared: {'; '.join(left)}.")
     return Table(columns, rows, notes, "Scores")
 
 
