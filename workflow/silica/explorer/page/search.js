@@ -116,7 +116,7 @@ function searchThrough(tasks) {
           `${task.model}, ${task.cell}, run ${number}`,
         );
         list.append(
-          el("li", null, place, ` ${counted(found.length, "decision")}`, note(excerpt(found[0]))),
+          el("li", null, place, `: ${counted(found.length, "decision")}`, note(excerpt(found[0]))),
         );
         paused ||= list.children.length % HITS_AT_ONCE === 0;
       }
