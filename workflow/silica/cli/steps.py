@@ -1,5 +1,6 @@
 """What the Makefile and the workflow's rules run. These commands are not public."""
 
+import gc
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -58,6 +59,7 @@ def simulate(model: str, cell: str, study: StudyName = None, threads: int = 1) -
 def aggregate(part: str, study: StudyName = None) -> None:
     from silica.record import outcomes
 
+    gc.disable()  # millions of decisions, none in a cycle
     outcomes.aggregate(study_named(study), part)
 
 

@@ -3,6 +3,8 @@
 import math
 from collections import Counter, deque
 from collections.abc import Generator, Sequence
+from itertools import accumulate
+from operator import sub
 from typing import Annotated, ClassVar
 
 from pydantic import Field
@@ -49,12 +51,10 @@ class Naming(Game):
 
     def settled_at(self, pairs: Sequence[Pair], name: int | None = None) -> int | None:
         """How many of `pairs` it took to agree, on `name` if given; None if they never did."""
-        tally = Tally(self, name)
-        for count, (first, second) in enumerate(pairs, 1):
-            tally.add(first.action, second.action)
-            if tally.distance == 0:
-                return count
-        return None
+        matches = (a.action == b.action and name in (None, a.action) for a, b in pairs)
+        so_far, quorum = list(accumulate(matches, initial=0)), self.quorum
+        windows = enumerate(map(sub, so_far[self.window :], so_far), self.window)
+        return next((count for count, matched in windows if matched >= quorum), None)
 
     def outcomes(self, decisions: Sequence[Decision]) -> Outcomes:
         pairs = paired(decisions)

@@ -1,6 +1,7 @@
 """From run files to outcomes: one long table of measures."""
 
 from collections.abc import Iterator, Mapping
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -31,10 +32,8 @@ PLAYED = ["player", "round", "role", "other", "facing", "note", "action", "text"
 
 def decisions_in(frame: pl.DataFrame) -> list[Decision]:
     columns = frame.with_columns(pl.col("action").fill_null(-1), pl.col("text").fill_null(""))
-    return [
-        Decision(player, number, role, (), None, *rest)
-        for player, number, role, *rest in columns.select(PLAYED).iter_rows()
-    ]
+    player, number, role, *rest = (columns[name].to_list() for name in PLAYED)
+    return list(map(Decision, player, number, role, repeat(()), repeat(None), *rest))
 
 
 def outcomes_of(task: Task) -> pl.DataFrame:

@@ -6,6 +6,7 @@ import struct
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from silica.prompts.base import Prompt
 from silica.record.manifest import run_file_name
 
 FORMAT_VERSION = 1
+_chat_format = lru_cache(maxsize=16)(ChatFormat)  # each compiles its template once
 SCHEMA: dict[str, Any] = {
     "index": pl.Int32,
     "round": pl.Int32,
@@ -133,7 +135,7 @@ def prompt_of(row: dict[str, Any]) -> Prompt:
 def context_of(row: dict[str, Any], provenance: dict[str, Any]) -> str:
     """The exact text that the model saw before its reply, from the run file alone."""
     conversation = Decoding(**provenance["decoding"]).conversation(prompt_of(row), row["text"])
-    return ChatFormat(**provenance["chat"]).render(conversation)
+    return _chat_format(**provenance["chat"]).render(conversation)
 
 
 @contextmanager
