@@ -37,13 +37,12 @@ class Guessing(Game):
     }
 
     def play(self, chance):
+        options = range(self.highest + 1)
         targets = []
         for number in range(1, self.rounds + 1):
             last = targets[-1] if targets else None
             guesses = [
-                Decision(
-                    player, number, "guesser", range(self.highest + 1), targets[:], facing=last
-                )
+                Decision(player, number, "guesser", options, view=tuple(targets), facing=last)
                 for player in range(self.players)
             ]
             yield guesses  # the players now fill in each `action`

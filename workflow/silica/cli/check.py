@@ -28,8 +28,8 @@ def check(
     else:
         lines = checking.check_file(file, prompts)
     for line in lines:
-        print(printable(line))
-    print("no faults")
+        typer.echo(printable(line))  # unlike `print`, it survives an ASCII locale
+    typer.echo("no faults")
 
 
 def trace(file: Path) -> None:

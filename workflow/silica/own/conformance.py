@@ -75,7 +75,8 @@ def _faults(runs: list[Run], style: str, names: set[frozenset[str]]) -> Iterator
         yield from ((problem, "play") for problem in _faults_in_play(run))
         yield from ((problem, "outcomes") for problem in _faults_in_outcomes(run))
         names.add(frozenset(measured(run)))
-    if len(names) > 1:
+    # The tables learn an own game's measures from one trial.
+    if len(names) > 1 and isinstance(runs[0].cell.game, OwnGame):
         some = min(frozenset.union(*names) - frozenset.intersection(*names))
         yield (
             f"only some runs have the measure '{some}'; give None where it is undefined",

@@ -39,12 +39,12 @@ def blaming(path: Path, place: Place = None) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         frames = traceback.walk_tb(error.__traceback__)
         lines = [line for frame, line in frames if frame.f_code.co_filename == str(path)]
-        if isinstance(error, SilicaError) and not lines:
-            raise
         problem = f"{type(error).__name__}: {error}".partition("\n")[0]
         place = lines[-1] if lines else place
         if isinstance(error, GameFault):
             problem, place = str(error), error.place or place
+        elif isinstance(error, SilicaError):  # about a reply's key or labels
+            problem, place = str(error), None
         elif isinstance(error, SyntaxError) and error.filename == str(path):
             problem, place = f"{type(error).__name__}: {error.msg}", error.lineno
         raise SilicaError(f"{located(path, place)}: {problem}") from None
