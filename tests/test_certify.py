@@ -94,6 +94,7 @@ def test_what_people_type_becomes_a_model(workdir, typed, name, source, quantisa
         (["Qwen3-32b"], "did you mean 'Qwen3-32B'"),
         ([""], "neither a hub id"),
         (["absent.gguf"], "neither a .gguf file nor a model folder"),
+        (["~models/m.gguf"], "no such home folder"),
         (["a b/c"], "must look like owner/name"),
         (["x" * 5000], "neither a hub id"),
         (["x" * 300], "neither a hub id"),

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -90,7 +91,7 @@ def _source(model: str, given: Entry) -> Entry:
     if model in roster:
         return roster[model] | {"name": model}
     if _is_path(model):
-        path = Path(model).expanduser().absolute()
+        path = _expanded(model)
         return {
             "name": _name(path.resolve().name if path.is_dir() else path.name),
             "path": str(path),
@@ -124,10 +125,17 @@ def _only_model(entry: Entry) -> str:
 
 def _is_path(model: str) -> bool:
     """One that does not exist still counts if no hub id could be spelt so."""
-    if not model or len(model) > 4000:
-        return False
     lone_file = model.lower().endswith(".gguf") and model.count("/") < 2
-    return lone_file or model.startswith(("/", ".", "~")) or Path(model).exists()
+    with suppress(OSError):  # too long for a path
+        return bool(model) and (lone_file or model[0] in "/.~" or Path(model).exists())
+    return False
+
+
+def _expanded(path: str) -> Path:
+    try:
+        return Path(path).expanduser().absolute()
+    except RuntimeError:
+        raise SilicaError(f"{path}: there is no such home folder; did you mean ~/…?") from None
 
 
 def _from_hub(model: str) -> Entry:
