@@ -51,6 +51,6 @@ def play_study(study, script=at_random, legal_mass=lambda task: 0.95):
     """Write the whole record and its outcomes, as the simulate and aggregate rules do."""
     for task in study.tasks.values():
         complete(task, Scripted(task, script, legal_mass(task)), task.model and "scripted")
-    for part in study.parts("*"):
+    for part in study.all_parts:
         aggregate(study, part)
     return study

@@ -34,6 +34,7 @@ TOKEN = "hf_NotARealTokenButItMustNotBeShown"
         ({"games": {"naming": {"cap": 10**9}}}, "games.naming.cap: should be less than"),
         ({"games": {"trust": {"endowment": 200}}}, "must be below 250"),
         ({"cells": ["dilema.*"]}, "'dilema.*' matches no cell"),
+        ({"runs": {"by_cell": {"trust.base": 3}}}, "runs.by_cell: 'trust.base' matches no cell"),
         ({"models": ["SmolLM2-135m"]}, "did you mean 'SmolLM2-135M'?"),
         ({"models": []}, "models: List should have at least 1 item"),
         ({"models": [made_up("a"), made_up("A")]}, "the name 'A' is taken"),
@@ -232,7 +233,8 @@ def test_the_docs_list_every_key():
     from silica.study.choice import Choice
     from silica.study.config import Inference, Model, Runs, StudyFile
 
-    games = [game for name, game in catalogue().items() if name != "diffusion"]
+    set_elsewhere = ("diffusion", "comprehension", "request_variant", "second_movers")
+    games = [game for name, game in catalogue().items() if name not in set_elsewhere]
     text = (HOME / "docs/configuration.md").read_text(encoding="utf-8")
     for kind in (Choice, StudyFile, Model, Runs, Inference, Apparatus, *games):
         assert [key for key in kind.model_fields if f"`{key}`" not in text] == []

@@ -151,7 +151,8 @@ def test_recognition_takes_whole_words_in_any_spelling():
 
 @pytest.mark.parametrize("name", catalogue())
 def test_conformance(name):
-    game = next(c.game for c in load_study("smoke").declared.values() if c.game.name == name)
+    sized = {cell.game.name: cell.game for cell in reversed(load_study("smoke").declared.values())}
+    game = sized.get(name) or catalogue()[name]()
     cell = Cell("test", "baseline", "", game, Apparatus())
 
     def record(*seeds):

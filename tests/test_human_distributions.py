@@ -19,7 +19,6 @@ from silica.games.money_request import MoneyRequest
 from silica.games.request_variant import RequestVariant
 from silica.games.ultimatum import ACCEPT, REJECT
 from silica.paths import HOME
-from silica.record.outcomes import aggregate
 from silica.render import theme
 from silica.render.deliver import results_for, table_texts
 from silica.study.anchors import load_anchors
@@ -65,10 +64,7 @@ def planted(task, turn):
 
 
 def played(script, legal_mass=lambda task: 0.95, **settings):
-    study = play_study(write_study(**settings), script, legal_mass)
-    for part in set(study.all_parts) - set(study.parts("*")):
-        aggregate(study, part)
-    return study
+    return play_study(write_study(**settings), script, legal_mass)
 
 
 def rows_of(study, name="table_distributions"):

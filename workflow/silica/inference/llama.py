@@ -17,11 +17,12 @@ from silica.errors import SilicaError
 try:
     import llama_cpp as api
 except ImportError:
-    raise SilicaError("llama.cpp is not installed here; run `make env`") from None
+    raise SilicaError("llama.cpp is not installed here; run `silica doctor --install`") from None
 except (OSError, RuntimeError) as error:
     raise SilicaError(
         f"llama.cpp is installed but does not load: {error}\n"
-        "A CUDA build needs NVIDIA's driver. Install it, or build for the CPU: `make env CUDA=no`."
+        "A CUDA build needs NVIDIA's driver. Install it, or build for the CPU: "
+        "`silica doctor --install --cuda no`."
     ) from None
 
 MAX_SEQUENCES = 256

@@ -33,7 +33,7 @@ SIZE, SMALL = 7.5, 6.5  # points
 FONT = "DejaVu Sans"  # ships with matplotlib, so every machine sets the same page
 LOW_MASS = "†"
 
-# From seaborn's "colorblind" palette. Importing seaborn would double the time that a figure takes.
+# From seaborn's "colorblind" palette.
 BLUE, ORANGE, GREEN, RED = "#0173b2", "#de8f05", "#029e73", "#d55e00"
 PURPLE, BROWN, GREY, SKY = "#cc78bc", "#ca9161", "#949494", "#56b4e9"
 INK, MUTED, FAINT = "#222222", "#666666", "#efefef"

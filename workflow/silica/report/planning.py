@@ -14,7 +14,7 @@ from silica.study.registration import Registration, Target
 from silica.study.study import Study
 from silica.workflow import known_since
 
-SOURCES = ("stats", "analysis", "diffusion", "own", "render")
+SOURCES = ("stats", "analysis", "diffusion", "extensions", "own", "render")
 CONTRASTS = "table_s2"  # stat_tests.csv holds the same contrasts, so it shares the registration
 ABOUT = "The study"
 VERDICTS = "rq4"  # the report opens with this question's verdicts

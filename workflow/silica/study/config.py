@@ -31,7 +31,7 @@ class Runs(Strict):
     by_cell: dict[str, RunCount] = {}  # by pattern; the longest that matches wins over the above
 
     def of(self, cell: Cell) -> int:
-        if matching := sorted(filter(cell.matches, self.by_cell)):
+        if matching := sorted(filter(cell.is_among, self.by_cell)):
             return self.by_cell[max(matching, key=len)]
         kind = "repeated" if cell.game.repeated else "one_shot"
         if cell.arm in ("representation", "design"):

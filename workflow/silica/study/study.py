@@ -1,5 +1,6 @@
 """A study: which model plays which cell, how often."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -138,12 +139,14 @@ def load_study(name: str) -> Study:
         validate(kind, inherited(kind, config.games), path, "games", game)
     declared = with_own(read_cells(locate("config/cells.yaml"), config.games), config.games)
     declared |= config.diffusion.cells() if config.diffusion else {}
+    _check_patterns(config.runs.by_cell, declared, f"{path}: runs.by_cell")
     models: dict[str, Model] = {}
     for entry in config.models:
         model = _model(entry, config, path)
         if model.name.casefold() in {CLASSICAL, *map(str.casefold, models)}:
             raise SilicaError(f"{path}: models: the name '{model.name}' is taken; choose another")
         _check_patterns(model.cells, declared, f"{path}: models.{model.name}.cells")
+        _check_patterns(model.runs.by_cell, declared, f"{path}: models.{model.name}.runs.by_cell")
         models[model.name] = model
     _check_patterns(config.cells, declared, f"{path}: cells")
     if config.diffusion and (chosen := config.diffusion.model) and chosen not in models:
@@ -200,7 +203,7 @@ def _model(entry: Any, config: StudyFile, path: Path) -> Model:
     return validate(Model, own, path, "models", name)
 
 
-def _check_patterns(patterns: list[str], cells: dict[str, Cell], where: str) -> None:
+def _check_patterns(patterns: Iterable[str], cells: dict[str, Cell], where: str) -> None:
     for pattern in patterns:
         if pattern.startswith(f"{DIFFUSION}.") and pattern != f"{DIFFUSION}.*":
             raise SilicaError(f"{where}: '{pattern}': choose conditions under `diffusion.arms`")
