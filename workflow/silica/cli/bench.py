@@ -33,7 +33,7 @@ def bench(
     from silica.inference.engine import available_cores
 
     running = peers.Server(server) if server else None
-    gguf, threads = _gguf(gguf, running and running.gguf), threads or available_cores()
+    gguf, threads = _gguf(gguf, running.gguf if running else None), threads or available_cores()
     cuda = "yes" if devices.gpus() else "no"
     tools = toolchain.llama_tools(cuda, build_if_absent=not (quick or server))
     if tools is None:
@@ -64,7 +64,7 @@ def _gguf(chosen: Path | None, served: Path | None) -> Path:
         raise SilicaError(f"the server runs {served}, not {chosen}; leave out --gguf")
     if found := chosen or served:
         return found
-    default = Weights(**roster_entry(MODEL, "silica bench") | {"quantisation": "BF16"})
+    default = Weights.model_validate(roster_entry(MODEL, "silica bench") | {"quantisation": "BF16"})
     weights.provide(default)
     return receipt.verified(default).gguf
 

@@ -1,6 +1,7 @@
 """Figure 4: rejection against the offer, under C0 and C3."""
 
 import math
+from typing import Any
 
 from matplotlib.axes import Axes
 
@@ -9,7 +10,7 @@ from silica.analysis.schedule import Acceptance, acceptance, classify
 from silica.render import theme
 from silica.render.figures import parts
 
-STYLES = {
+STYLES: dict[str, dict[str, Any]] = {
     "c0": {"color": theme.BLUE, "marker": "o", "markersize": 4.5, "markerfacecolor": "white"},
     "c3": {"color": theme.RED, "marker": "s", "markersize": 2.4, "linestyle": "--"},
 }
