@@ -175,6 +175,15 @@ def test_an_archive_holds_no_person_and_runs_no_code(study, tmp_path, monkeypatc
     assert "does not hold the runs" in next(verify(load_study("scripted"), checked))
 
 
+def test_an_archive_of_format_2_still_opens(workdir):
+    assert unpack(HOME / "tests/stored/format-2.crate.zip", workdir)["format_version"] == 2
+    Path(f"{GAME}.txt").rename(GAME)
+    checked = Counter()
+    assert (list(verify(load_study("scripted"), checked)), checked["runs"]) == ([], 3)
+    assert all(anchor.data for anchor in own_anchors().values())
+    assert rows_of(play_all(load_study("scripted"), None), "own_anchors")
+
+
 def follow_the_tutorial(monkeypatch, silica):
     """Do what the page says, block by block. `silica(*words)` runs a command."""
     printed = ""
