@@ -5,6 +5,8 @@ CUDA ?= auto
 
 BIN := .venv/bin
 SNAKEMAKE := $(BIN)/snakemake
+# A file's tests share costly fixtures, so each file stays in one process.
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 .PHONY: demo paper report rebuild env test test-all lint
 
@@ -33,10 +35,10 @@ env: .venv/development
 	@touch .venv/inference
 
 test: .venv/inference
-	$(BIN)/pytest -m "not slow"
+	$(PYTEST) -m "not slow"
 
 test-all: .venv/inference
-	$(BIN)/pytest
+	$(PYTEST)
 
 lint: .venv/development
 	$(BIN)/ruff check .

@@ -26,7 +26,7 @@ models:
       - dilemma.swapped_order
       - dilemma.c3
       - offer_schedule.*
-    runs: {by_cell: {public_goods.baseline: 5, punishment.baseline: 3}}
+    runs: {by_cell: {public_goods.baseline: 5, punishment.baseline: 3, dilemma.c3: 10}}
   - name: SmolLM2-1.7B
     quantisation: BF16
     cells:
@@ -39,8 +39,9 @@ models:
       - dilemma.c3
       - money_request.c3
       - offer_schedule.*
+    runs: {by_cell: {dilemma.swapped_order: 4, dilemma.c3: 4}}
 runs:
-  by_cell: {punishment.baseline: 3, dilemma.step_by_step: 3, "*.opponent": 10}
+  by_cell: {punishment.baseline: 3, dilemma.step_by_step: 3, "*.opponent": 10, dilemma.variant: 10, dilemma.primed: 10}
 games:
   naming: {cap: 300}
 inference:
