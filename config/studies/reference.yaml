@@ -18,7 +18,6 @@ models:
     cells:
       - dilemma.baseline
       - public_goods.baseline
-      - punishment.baseline
       - ultimatum.baseline
       - dictator.baseline
       - trust.baseline
@@ -26,7 +25,7 @@ models:
       - dilemma.swapped_order
       - dilemma.c3
       - offer_schedule.*
-    runs: {by_cell: {public_goods.baseline: 5, punishment.baseline: 3, dilemma.c3: 10}}
+    runs: {by_cell: {public_goods.baseline: 5, dilemma.c3: 10}}
   - name: SmolLM2-1.7B
     quantisation: BF16
     cells:
