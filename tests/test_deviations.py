@@ -41,6 +41,10 @@ def test_the_paper_study_keeps_the_plan_s_cells_rules_and_anchors():
             {"models": [{"name": "Qwen3-8B", "quantisation": "Q4_0"}], "diffusion": None},
             ("Precision of Qwen3-8B", "bf16", "Q4_0"),
         ),
+        (
+            {"audits": {"apparatus": {}}, "inference": {"reply_tokens": 9}},
+            ("Generated replies", "not stated", "Cut off after 9 tokens"),
+        ),
         ({"diffusion": {"runs": 1}}, ("diffusion.runs", "3 by default", "1")),
     ],
 )

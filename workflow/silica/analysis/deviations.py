@@ -88,11 +88,10 @@ def _protocol(study: Study) -> Rows:
     if any(model.thinking for model in study.models.values()):
         yield "Thinking", NOT_STATED, f"Cut off after {inference.thinking_tokens:,} tokens"
     if any(cell.apparatus.step_by_step for cell in study.cells.values()):
-        yield (
-            "Reasoning step by step",
-            NOT_STATED,
-            (f"Cut off after {inference.step_by_step_tokens:,} tokens"),
-        )
+        cut = f"Cut off after {inference.step_by_step_tokens:,} tokens"
+        yield "Reasoning step by step", NOT_STATED, cut
+    if any(task.way == "generate" for task in study.tasks.values()):
+        yield "Generated replies", NOT_STATED, f"Cut off after {inference.reply_tokens:,} tokens"
     if "naming.shuffled" in study.cells:
         planned = "Run with the first cap, and again with the full cap where that was hit"
         yield "Shuffled pool", planned, "Run once with the full cap; both are read from that run"

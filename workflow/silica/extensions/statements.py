@@ -176,13 +176,13 @@ def reversed_payoffs(results: Results, model: str) -> Sentences:
     if schedule.classify(results, model):
         found = [schedule.acceptance(results, model, variant) for variant in ("c0", "c3")]
         was, now = (
-            ("none" if own.threshold is None else str(own.threshold)) + LOW_MASS * own.low_mass
+            ("none" if own.threshold is None else f"some as high as {own.threshold}")
+            + LOW_MASS * own.low_mass
             for own in found
         )
         pays = results.game("offer_schedule.c3").outside_option
         yield (
-            f"The highest offer that it mostly rejected was {was}, and {now} once rejecting paid "
-            f"{pays}."
+            f"Of the scheduled offers it mostly rejected {was}; once rejecting paid {pays}, {now}."
         )
 
 

@@ -53,7 +53,7 @@ def _comprehension(results: Results, model: str) -> Sentences:
     yield (
         f"Over {pooled.questions} questions on payoffs it gave the right answer {right} of its "
         f"probability, where guessing gives {pooled.chance:.2f}; its likeliest answer was right in "
-        f"{pooled.likeliest:.0%} of them."
+        f"{round(pooled.likeliest * pooled.questions, 1):g} of them."
     )
     groups = defaultdict(list)
     for quiz in quizzes:
