@@ -94,6 +94,7 @@ def test_every_dropped_row_is_counted_by_reason():
         (TEXT, {"column": "gifts"}, "did you mean 'gift'"),
         (TEXT.replace("id", "Gift"), {}, "2 columns 'gift'"),
         (TEXT, {"filter": {"group": ["Bern", "Zurich"]}}, "did you mean 'Zürich'"),
+        (TEXT.replace("2,Zürich", "2,Zürich."), {}, "line 3: group 'Zürich.' is nearly 'Zürich'"),
         (TEXT, {"filter": {"id": {"at_least": 9}}}, "no decision is left (filtered on id: 4)"),
         (TEXT, {"summary": "distribution"}, "not a whole number"),
         ("id,group,gift\n", {}, "no decisions"),

@@ -22,6 +22,8 @@ from silica.study.reading import Strict, suggestion, validate
 SUMMARIES = Path("anchors/summaries.json")
 TOTAL = re.compile(r"(grand |sub)?totals?\b|(sum|mean|average|median|summe|gesamt|mittelwert)\b")
 
+STRAY = " .,;:!"  # after a label, these are slips of the hand
+
 
 class Summary(Strict):
     settings: str  # a hash of the config that it answers
@@ -173,13 +175,19 @@ def _totals(sheet: Sheet) -> set[int]:
 
 
 def _check_filter(by: _Column, kept: Bounds | list[Value]) -> None:
-    """A value that no row has is a slip, which would otherwise drop rows without a word."""
+    """A value that no row has, or a row nearly has, is a slip that would quietly drop rows."""
+    if isinstance(kept, Bounds):
+        return
     cells = {by.cell(cells): line for line, cells in reversed(by.sheet.rows)}
-    for value in () if isinstance(kept, Bounds) else kept:
+    for value in kept:
         if not any(by.equals(line, cell, value) for cell, line in cells.items()):
             hint = suggestion(str(value), sorted(str(c).strip() for c in cells if plain(c))[:20])
             garbled = "" if str(value).isascii() else ". If letters look wrong, set `encoding`"
             raise SilicaError(f"{by.sheet.name}: no row has {by.name} '{value}'; {hint}{garbled}")
+        for cell, line in cells.items():
+            alike = plain(cell).rstrip(STRAY) == plain(value).rstrip(STRAY)
+            if alike and not any(by.equals(line, cell, wanted) for wanted in kept):
+                raise by.fault(line, cell, f"is nearly '{value}'; correct it, or filter on both")
 
 
 def _refusal(by: _Column, kept: Bounds | list[Value], line: int, cell: Any) -> str | None:
