@@ -24,6 +24,7 @@ from silica.paths import HOME
 from silica.record.manifest import run_files
 from silica.record.runs import read_run
 from silica.render.deliver import deliver, results_for, table_texts
+from silica.report import page
 from silica.report.planning import target_key
 from silica.study.anchors import own_anchors
 from silica.study.registration import load_registration
@@ -173,6 +174,16 @@ def test_an_archive_holds_no_person_and_runs_no_code(study, tmp_path, monkeypatc
     assert rows_of(play_all(load_study("scripted"), None), "own_anchors") == expected
     write_game(("else 0", "else 1"))
     assert "does not hold the runs" in next(verify(load_study("scripted"), checked))
+
+
+def test_the_report_opens_with_own_claims(study, monkeypatch):
+    monkeypatch.setattr(page, "_chapter", lambda *_: ())
+    monkeypatch.setattr(page, "fragments", lambda *_: "")
+    page.write_report(study)
+    text = (study.folders.reports / "index.html").read_text(encoding="utf-8")
+    first = re.search(r"<tbody>\s*<tr>(.*?)</tr>", text, re.S)[1]
+    assert "Guesses fall" in first
+    assert "Tier 3" in first
 
 
 def test_an_archive_of_format_2_still_opens(workdir):

@@ -49,6 +49,14 @@ def test_the_papers_plan_needs_no_weights(workdir):
     assert not (workdir / "data").exists()
 
 
+def test_a_users_own_gguf_is_tried_before_any_job(workdir, gguf):
+    mine = {"name": "Mine", "path": str(gguf(SMALL, "Q8_0"))}
+    write_study(models=[mine], cells=["dictator.baseline"], inference={"context": 512})
+    result = run("silica", "plan", "--study", "scripted", "--threads", 1)
+    assert re.search(r"^Mine .* MB +1\.2 GB +\d+ (s|min)", result.stdout, re.M), result.stdout
+    assert not (workdir / "data").exists()
+
+
 def test_the_estimate_counts_the_tokens_that_varied_play_takes(workdir, gguf):
     study = write_study(cells=["dilemma.baseline"], runs={"repeated": 24})
     (task,) = study.tasks.values()

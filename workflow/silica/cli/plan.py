@@ -12,8 +12,9 @@ HEADINGS = ("Model", "Cells", "Runs", "Decisions", "Download", "Disk", "Device",
 NOTES = """\
 Decisions is an upper bound: a run that reaches a convention ends early.
 Device is the memory for weights, caches and buffers. With ~ it is judged by size alone.
-Time left comes from a short trial of each model that is on disk, one job at a time.
-It takes play to be as varied as chance; a model that repeats itself is much faster."""
+Time left comes from a short trial, one job at a time. A trial needs the GGUF and llama.cpp,
+which `silica run models` provides. The estimate takes play to be as varied as chance;
+a model that repeats itself is much faster."""
 
 
 def plan(study: StudyName = None, threads: Threads = None) -> None:
@@ -69,6 +70,7 @@ def _costs(tasks: list["Task"], threads: int | None) -> list[str]:
     from silica import forecast
     from silica.inference.receipt import verified
     from silica.progress import duration
+    from silica.project.engine import is_installed
     from silica.simulate import open_engine
     from silica.workflow import is_ready, is_stale
 
@@ -77,11 +79,12 @@ def _costs(tasks: list["Task"], threads: int | None) -> list[str]:
         return []
     sizes, to_play = forecast.weight_bytes(model), list(filter(is_stale, tasks))
     resident = None if sizes.disk is None else sizes.disk + forecast.BUFFER_BYTES
-    if not (resident and to_play and is_ready(model)):
+    at_hand = model.local if model.is_gguf and model.local and model.local.is_file() else None
+    if not (resident and to_play and is_installed() and (at_hand or is_ready(model))):
         device = f"~{_size(resident + forecast.UNKNOWN_CACHE_BYTES)}" if resident else "?"
         return [*map(_size, sizes), device, "no trial" if to_play else "done"]
     roomiest = max(tasks, key=lambda task: task.context)
-    trial = forecast.Trial(open_engine(roomiest, verified(model).gguf, threads))
+    trial = forecast.Trial(open_engine(roomiest, at_hand or verified(model).gguf, threads))
     device = _size(resident + trial.cache_bytes(roomiest.context))
     return [*map(_size, sizes), device, duration(sum(map(trial.seconds, to_play)))]
 

@@ -36,7 +36,8 @@ def check_study(study: Study, prompts: bool) -> Iterator[str]:
         if left := [cell.key for cell in cells if cell.name not in study.cells]:
             yield f"  note: `cells` of the study {study.name} leaves out {', '.join(left)}"
     for name, anchor in (anchors := own_anchors()).items():
-        yield f"anchor {name}{', in place of the shipped one' * anchor.replaces}: {anchor.brief}"
+        brief = anchor.brief.replace(" ± ", ", with a margin of ")  # not to be read as an SD
+        yield f"anchor {name}{', in place of the shipped one' * anchor.replaces}: {brief}"
         if data := anchor.data:
             yield f"  {data.n:,} of {data.rows:,} rows in {data.file} are used"
             yield from (f"  {count:,} dropped: {why}" for why, count in data.dropped.items())

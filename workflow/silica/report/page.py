@@ -7,9 +7,11 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from silica import __version__
-from silica.analysis.certification import certify
+from silica.analysis.certification import Verdict, certify
 from silica.analysis.results import Results
 from silica.files import write_text
+from silica.own.claims import own_claims
+from silica.render.deliver import results_for
 from silica.render.html import fill
 from silica.report.notebooks import HEADING, LINK, LINK_FROM_NOTEBOOK, fragments, read_output
 from silica.report.planning import VERDICTS, notebook_path
@@ -20,13 +22,14 @@ from silica.study.study import CLASSICAL, Study
 def write_report(study: Study) -> None:
     registration = load_registration().within(study)
     results = Results(study, registration.question(VERDICTS).needs)
-    verdicts = sorted(certify(results), key=lambda verdict: (-verdict.tier, not verdict.tested))
+    own = results_for(study, "own_claims") if "own_claims" in registration.targets else None
     runs = [(task.model_name == CLASSICAL, task.runs) for task in study.tasks.values()]
     page = fill(
         "report.html",
         study=study,
         registration=registration,
-        verdicts=verdicts,
+        verdicts=_ranked(certify(results)),
+        own_verdicts=_ranked(certify(own, own_claims(own))) if own else [],
         families=len(set(map(results.family, results.models))),
         model_runs=sum(count for classical, count in runs if not classical),
         classical_runs=sum(count for classical, count in runs if classical),
@@ -37,6 +40,10 @@ def write_report(study: Study) -> None:
         version=__version__,
     )
     write_text(study.folders.reports / "index.html", page)
+
+
+def _ranked(verdicts: list[Verdict]) -> list[Verdict]:
+    return sorted(verdicts, key=lambda verdict: (-verdict.tier, not verdict.tested))
 
 
 def _chapter(study: Study, question: str) -> Iterator[str]:

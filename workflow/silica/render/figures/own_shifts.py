@@ -30,8 +30,8 @@ def draw(results: OwnResults) -> theme.Page:
     figure.notes.insert(
         0,
         f"Means over runs with {settings.equivalence_level:.0%} intervals; dotted lines carry the "
-        f"baseline down. A filled marker differs from it at {settings.alpha:g} after Holm's "
-        "adjustment.",
+        f"baseline down. In a panel, a filled marker differs from it at {settings.alpha:g} after "
+        "Holm's adjustment, and an open one does not.",
     )
     parts.note_low_mass(figure, results, [s for own in samples.values() for s in own])
     return figure
