@@ -11,7 +11,7 @@ from silica.analysis.certification import Verdict, certify
 from silica.analysis.results import Results
 from silica.files import write_text
 from silica.own.claims import own_claims
-from silica.render.deliver import results_for
+from silica.own.results import OwnResults
 from silica.render.html import fill
 from silica.report.notebooks import HEADING, LINK, LINK_FROM_NOTEBOOK, fragments, read_output
 from silica.report.planning import VERDICTS, notebook_path
@@ -22,7 +22,8 @@ from silica.study.study import CLASSICAL, Study
 def write_report(study: Study) -> None:
     registration = load_registration().within(study)
     results = Results(study, registration.question(VERDICTS).needs)
-    own = results_for(study, "own_claims") if "own_claims" in registration.targets else None
+    claims = registration.targets.get("own_claims")
+    own = OwnResults(study, claims.needs, claims.files) if claims else None
     runs = [(task.model_name == CLASSICAL, task.runs) for task in study.tasks.values()]
     page = fill(
         "report.html",
