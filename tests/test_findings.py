@@ -43,7 +43,8 @@ def test_the_page_states_each_model_s_planted_behaviour(society):
     assert "ultimatum offer 0.40 (people 0.40)" in equivalent
     assert humane["Over time"].startswith("Cooperation declined, as people's does")
     assert re.match(r"It followed the payoffs in the dilemma", humane["Reversed payoffs (C3)"])
-    assert "was 20, and 37 once rejecting paid 40" in humane["Reversed payoffs (C3)"]
+    thresholds = "some as high as 20; once rejecting paid 40, some as high as 37."
+    assert humane["Reversed payoffs (C3)"].endswith(thresholds)
     assert humane["Not run"] == "Audits: comprehension, apparatus and multiverse."
     assert re.search(r"shift was −0\.[6-9]\d \(action order swapped", swayed["Perturbations"])
     assert re.search(r"Above people: cooperation in the dilemma 0\.[89]", swayed["Levels"])
@@ -81,6 +82,7 @@ def test_audits_change_no_table_of_the_paper(workdir):
     assert tables(study) == without
     listed = {found[1:] for found in deviations(study, load_anchors())}
     assert ("audits.multiverse.runs", "3 by default", "2") in listed
+    assert ("Generated replies", "not stated", "Cut off after 128 tokens") in listed
     assert ("The comprehension audit", "not in the plan", "Added for Scripted") in listed
 
 

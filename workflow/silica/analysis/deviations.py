@@ -90,11 +90,17 @@ def _protocol(study: Study) -> Rows:
     if any(cell.apparatus.step_by_step for cell in study.cells.values()):
         cut = f"Cut off after {inference.step_by_step_tokens:,} tokens"
         yield "Reasoning step by step", NOT_STATED, cut
-    if any(task.way == "generate" for task in study.tasks.values()):
-        yield "Generated replies", NOT_STATED, f"Cut off after {inference.reply_tokens:,} tokens"
+    yield from _generated(study, in_audits=False)
     if "naming.shuffled" in study.cells:
         planned = "Run with the first cap, and again with the full cap where that was hit"
         yield "Shuffled pool", planned, "Run once with the full cap; both are read from that run"
+
+
+def _generated(study: Study, in_audits: bool) -> Rows:
+    tasks = (task for task in study.tasks.values() if bool(task.cell.audit) == in_audits)
+    if any(task.way == "generate" for task in tasks):
+        cut = f"Cut off after {study.config.inference.reply_tokens:,} tokens"
+        yield "Generated replies", NOT_STATED, cut
 
 
 def _roster(study: Study, plan: Plan) -> Rows:
@@ -225,6 +231,7 @@ def _audits(study: Study) -> Rows:
             if key != "models" and (own := getattr(audit, key)) != field.default:
                 usual = "no cut" if field.default is None else _text(field.default)
                 yield f"audits.{name}.{key}", f"{usual} by default", _text(own)
+    yield from _generated(study, in_audits=True)
 
 
 def _silica_cells(study: Study) -> dict[str, Cell]:
