@@ -20,7 +20,9 @@ from silica.prompts.base import Prompt
 TEMPERATURE = 0.7
 REPLY_TOKENS = 32
 # The fastest of the settings in docs/performance.md.
-SERVER_SETTINGS = "--parallel 16 --ctx-size 8192 --flash-attn on --no-kv-unified"
+SERVER_SETTINGS = (
+    "--parallel 16 --ctx-size 8192 --flash-attn on --no-kv-unified --no-jinja --cache-ram 0"
+)
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
