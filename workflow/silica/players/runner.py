@@ -12,7 +12,7 @@ from silica.prompts.base import Prompt
 from silica.study.cells import Cell
 
 MODEL, RULE = "model", "rule"  # who made a decision, unless a named strategy did
-RUNS_AT_ONCE = 64  # bounds the memory that unfinished runs hold
+RUNS_AT_ONCE = 32  # bounds what unfinished runs hold; the paper's 30 still go together
 
 
 @dataclass(slots=True)
