@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import json
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -114,6 +115,17 @@ def test_cuda_is_built_when_toolkit_and_driver_are_there(monkeypatch, asked, nvc
     monkeypatch.setattr(toolchain, "find_nvcc", lambda: nvcc)
     monkeypatch.setattr(toolchain, "has_driver", lambda: driver)
     assert ("-DGGML_CUDA=ON" in toolchain.cmake_arguments(asked)) == cuda
+
+
+def test_a_failed_build_shows_its_cause_among_long_commands(monkeypatch, tmp_path):
+    monkeypatch.setenv("SILICA_CACHE", str(tmp_path))
+    cause = "a.cu:102:10: fatal error: nvml.h: No such file or directory"
+    script = f"print({cause!r}); print(('nvcc' + ' -DX=0' * 900 + chr(10)) * 40); exit(1)"
+    with pytest.raises(SilicaError, match="compiling failed") as refusal:
+        toolchain._compile("compiling", sys.executable, "-c", script)
+    assert cause in str(refusal.value)
+    assert max(map(len, str(refusal.value).splitlines())) <= 400
+    assert (tmp_path / "failed-build.log").read_text().count("nvcc") == 40
 
 
 def test_only_one_copy_of_the_weights_and_no_code_is_fetched():

@@ -14,6 +14,7 @@ import tarfile
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from textwrap import shorten
 
 from filelock import FileLock
 from tqdm import tqdm
@@ -168,6 +169,15 @@ def _compile(doing: str, *command: str | Path) -> None:
                 bar.total = int(step[2] or 100)
                 bar.update(int(step[1]) - bar.n)
     if process.returncode:
+        log = cache() / "failed-build.log"
+        log.write_text("".join(lines))
         raise SilicaError(
-            f"{''.join(lines)[-3000:]}\n{doing} failed; see above. It needs a C++17 compiler."
+            f"{_causes(lines)}\n{doing} failed; see above, and all its output in {log}. It needs "
+            "a C++17 compiler and, for CUDA, the toolkit with the headers of cuBLAS and NVML."
         )
+
+
+def _causes(lines: list[str]) -> str:
+    """The first errors and the end. One compiler command can be longer than a screen."""
+    first = [line for line in lines[:-30] if re.search(r"\berror[: ]", line, re.I)][:5]
+    return "\n".join(shorten(line, 400, placeholder=" ...") for line in first + lines[-30:])
