@@ -93,10 +93,11 @@ def test_on_the_packed_schedule_what_is_journalled_stands(workdir, gguf):
     smoke = Smoke(workdir, gguf(SMALL, "Q8_0"), changes | {"games": {"dilemma": {"rounds": 6}}})
     process = smoke.start()
     smoke.wait_for_answers(process, 1)
+    os.killpg(process.pid, signal.SIGSTOP)  # or it may finish before the second has started
     second = run("snakemake", OUTCOMES, "--cores", 1, "--config", "study=smoke", cwd=workdir)
-    assert process.poll() is not None or "another Snakemake is at work" in second.stdout
     os.killpg(process.pid, signal.SIGKILL)
     process.wait()
+    assert "another Snakemake is at work" in second.stdout
     earlier = {tuple(json.loads(line[9:])["answer"][0]) for line in smoke.journalled()}
     assert earlier
     smoke.finish()
