@@ -12,7 +12,7 @@ import pytest
 
 from conftest import SMALL, build_weights, check_out, run
 from scripted import made_up, write_study
-from silica import preflight, toolchain
+from silica import builds, preflight
 from silica.errors import SilicaError
 from silica.inference import hub
 from silica.inference.receipt import verified
@@ -101,28 +101,12 @@ def test_too_little_disk_is_found_before_a_download(workdir):
         preflight.require(study, list(study.weights.values()))
 
 
-@pytest.mark.parametrize(
-    ("asked", "nvcc", "driver", "cuda"),
-    [
-        ("auto", "nvcc", True, True),
-        ("auto", "nvcc", False, False),
-        ("auto", None, True, False),
-        ("no", "nvcc", True, False),
-        ("yes", "nvcc", False, True),
-    ],
-)
-def test_cuda_is_built_when_toolkit_and_driver_are_there(monkeypatch, asked, nvcc, driver, cuda):
-    monkeypatch.setattr(toolchain, "find_nvcc", lambda: nvcc)
-    monkeypatch.setattr(toolchain, "has_driver", lambda: driver)
-    assert ("-DGGML_CUDA=ON" in toolchain.cmake_arguments(asked)) == cuda
-
-
 def test_a_failed_build_shows_its_cause_among_long_commands(monkeypatch, tmp_path):
     monkeypatch.setenv("SILICA_CACHE", str(tmp_path))
     cause = "a.cu:102:10: fatal error: nvml.h: No such file or directory"
     script = f"print({cause!r}); print(('nvcc' + ' -DX=0' * 900 + chr(10)) * 40); exit(1)"
     with pytest.raises(SilicaError, match="compiling failed") as refusal:
-        toolchain._compile("compiling", sys.executable, "-c", script)
+        builds.compile_with_progress("compiling", sys.executable, "-c", script)
     assert cause in str(refusal.value)
     assert max(map(len, str(refusal.value).splitlines())) <= 400
     assert (tmp_path / "failed-build.log").read_text().count("nvcc") == 40

@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 
 from conftest import run
 from scripted import made_up, write_study
-from silica import preflight, toolchain
+from silica import cuda, preflight
 from silica.cli import app
 from silica.cli.options import study_named
 from silica.errors import SilicaError
@@ -134,7 +134,7 @@ def test_llama_cpp_is_installed_only_when_the_workflow_asks(monkeypatch, first, 
 def test_the_workflow_asks_for_llama_cpp_only_if_it_could_then_start(workdir, monkeypatch):
     monkeypatch.setenv(engine.OFFER, "1")
     monkeypatch.setattr(engine, "is_installed", lambda: False)
-    monkeypatch.setattr(toolchain, "has_driver", lambda: False)
+    monkeypatch.setattr(cuda, "find_driver", lambda: None)
     with pytest.raises(SystemExit) as stop:
         preflight.require(write_study(), [])
     assert stop.value.code == engine.WANTED

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple
 
-from silica import toolchain
+from silica import cuda
 from silica.errors import SilicaError
 from silica.paths import MODELS
 from silica.project import engine
@@ -95,27 +95,12 @@ def check_engine(study: Study) -> str:
         return f"{version} on {', '.join(gpu.description for gpu in found)}"
     if not study.config.requires_gpu:
         return f"{version} on the CPU"
-    fix = _lacking() or f"Run `{engine.COMMAND} --cuda yes`, and check CUDA_VISIBLE_DEVICES."
+    fix = cuda.lacking() or f"Run `{engine.COMMAND} --cuda yes`, and check CUDA_VISIBLE_DEVICES."
     raise SilicaError(f"It needs a CUDA GPU, and llama.cpp finds none. {fix}")
 
 
 def check_gpu(study: Study) -> str:
-    """What the machine offers, whatever llama.cpp was built for."""
-    if not (lacking := _lacking()):
-        return "an NVIDIA driver and the CUDA toolkit are here"
-    if study.config.requires_gpu:
-        raise SilicaError(f"It needs a CUDA GPU. {lacking}")
-    if toolchain.has_driver():
-        return f"an NVIDIA driver answers, but nothing can be compiled for it. {lacking}"
-    return "no NVIDIA driver answers, and this study needs none"
-
-
-def _lacking() -> str | None:
-    if not toolchain.has_driver():
-        return "No NVIDIA driver answers here; run it on a machine with a GPU."
-    if not toolchain.find_nvcc():
-        return f"Install the CUDA toolkit, then run `{engine.COMMAND} --cuda yes`."
-    return None
+    return cuda.check_gpu(study.config.requires_gpu)
 
 
 def _disk(to_fetch: list[Weights]) -> str:

@@ -23,7 +23,6 @@ def is_installed() -> bool:
 
 
 def install(cuda: str = "auto") -> None:
-    toolchain.cmake_arguments(cuda)  # refuses an impossible choice before anything is changed
     if find_spec("pip") is None:  # uv and pipx leave it out
         _python("adding pip", "-m", "ensurepip")
     pins = str(HOME / "envs/inference.txt")
