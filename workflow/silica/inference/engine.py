@@ -68,6 +68,20 @@ class Engine:
         """Tokens decoded for prompts and scored replies."""
         return sum(trunk.context.evaluated for trunk in self._trunks)
 
+    @property
+    def busy(self) -> float:
+        """Seconds so far during which a decode was under way."""
+        return self.model.decoding.seconds
+
+    def close(self) -> None:
+        self.model.close()
+
+    def __enter__(self) -> "Engine":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
     def score(self, questions: Sequence[Question]) -> Iterator[tuple[int, Scored]]:
         items, cells = [], self._room.cells
         for conversation, replies, temperature in questions:

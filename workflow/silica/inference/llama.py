@@ -2,10 +2,13 @@
 
 import ctypes
 import re
+import threading
+import time
 import weakref
-from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +16,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from silica.errors import SilicaError
+from silica.inference import log
+from silica.inference.log import complaint
 
 try:
     import llama_cpp as api
+    from llama_cpp._ggml import libggml as ggml
 except ImportError:
     raise SilicaError("llama.cpp is not installed here; run `silica doctor --install`") from None
 except (OSError, RuntimeError) as error:
@@ -28,30 +34,15 @@ except (OSError, RuntimeError) as error:
 MAX_SEQUENCES = 256
 BATCH = 512
 Logits = NDArray[np.float32]
-_ERROR_LEVEL = 4  # GGML_LOG_LEVEL_ERROR
-_errors: deque[str] = deque(maxlen=8)
-# A token's sequences are always a range, so each token can point into this one array.
-_SEQUENCE_IDS = np.arange(MAX_SEQUENCES, dtype=np.int32)
 _BATCH_FIELDS: dict[str, Any] = {field[0]: field[1] for field in api.llama_batch._fields_}
-
-
-@api.llama_log_callback
-def _keep_errors(level: int, text: bytes, _: Any) -> None:
-    if level == _ERROR_LEVEL:
-        _errors.append(text.decode(errors="replace").strip())
+_NO_DEVICES = (ctypes.c_void_p * 1)()
 
 
 @cache
 def start() -> None:
-    api.llama_log_set(_keep_errors, ctypes.c_void_p(0))
+    api.llama_log_set(log.on_message, ctypes.c_void_p(0))
+    ggml.ggml_set_abort_callback(log.on_abort)
     api.llama_backend_init()
-
-
-def complaint() -> str:
-    """What llama.cpp said about the call that just failed."""
-    said = _errors[0] if _errors else "no reason given"
-    _errors.clear()
-    return said
 
 
 def build() -> dict[str, str]:
@@ -67,6 +58,28 @@ class OutOfMemoryError(SilicaError):
     """A smaller context, or fewer layers on the GPU, may still fit."""
 
 
+class Stopwatch:
+    """The time during which any thread was inside `running`."""
+
+    def __init__(self) -> None:
+        self.seconds = self._since = 0.0
+        self._inside, self._lock = 0, threading.Lock()
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        self._count(1)
+        try:
+            yield
+        finally:
+            self._count(-1)
+
+    def _count(self, change: int) -> None:
+        with self._lock:
+            now = time.perf_counter()
+            self.seconds += now - self._since if self._inside else 0
+            self._inside, self._since = self._inside + change, now
+
+
 class Model:
     """Loaded weights and their vocabulary."""
 
@@ -76,19 +89,30 @@ class Model:
             raise SilicaError(f"there is no file {path}; give the path of a GGUF")
         settings = api.llama_model_default_params()
         settings.n_gpu_layers = gpu_layers
+        if not gpu_layers:  # or every context would open the GPU all the same
+            settings.devices = ctypes.addressof(_NO_DEVICES)
         settings.vocab_only = vocabulary_only
-        _errors.clear()
+        log.errors.clear()
         self.path = path
         self.handle: Any = api.llama_model_load_from_file(bytes(path), settings)
         if not self.handle:
-            full = any(re.search("out of memory|to allocate", said) for said in _errors)
+            full = any(re.search("out of memory|to allocate", said) for said in log.errors)
             failed = f"cannot load {path}: {complaint()}\n"
             if full:
                 raise OutOfMemoryError(f"{failed}Free some memory, or use a smaller quantisation.")
             raise SilicaError(f"{failed}If it is cut short or not a GGUF, fetch it again.")
-        weakref.finalize(self, api.llama_model_free, self.handle).atexit = False
+        self._free = weakref.finalize(self, api.llama_model_free, self.handle)
+        self._free.atexit = False
         self.vocabulary: Any = api.llama_model_get_vocab(self.handle)
         self.vocabulary_size: int = api.llama_vocab_n_tokens(self.vocabulary)
+        self.contexts: weakref.WeakSet[Context] = weakref.WeakSet()
+        self.decoding = Stopwatch()
+
+    def close(self) -> None:
+        """Free the weights and every context now, whoever still refers to them."""
+        for context in list(self.contexts):
+            context.close()
+        self._free()
 
     def metadata(self, key: str) -> str | None:
         buffer = ctypes.create_string_buffer(256)
@@ -135,7 +159,7 @@ class Context:
         for key, value in (defaults | settings).items():
             setattr(chosen, key, value)
         chosen.n_threads = chosen.n_threads_batch = threads
-        _errors.clear()
+        log.errors.clear()
         self.model = model
         self.handle: Any = api.llama_init_from_model(model.handle, chosen)
         if not self.handle:
@@ -143,8 +167,12 @@ class Context:
                 f"no room for a context of {chosen.n_ctx} tokens ({complaint()}); "
                 "lower `inference.context` or `inference.gpu_layers`"
             )
-        weakref.finalize(self, api.llama_free, self.handle).atexit = False
+        self.close = weakref.finalize(self, api.llama_free, self.handle)
+        self.close.atexit = False
+        model.contexts.add(self)
         self._memory: Any = api.llama_get_memory(self.handle)
+        self.cells: int = chosen.n_ctx
+        self.sequences: int = chosen.n_seq_max
         self.batch: int = chosen.n_batch
         self.outputs: int = chosen.n_outputs_max or chosen.n_batch
         self.evaluated = 0  # tokens
@@ -156,22 +184,27 @@ class Context:
         self,
         tokens: Sequence[int],
         positions: Sequence[int],
-        sequences: Sequence[range],
+        sequences: Sequence[Sequence[int]],
         outputs: Sequence[bool],
     ) -> None:
-        """Evaluate at most `batch` tokens, each in a range of sequences."""
-        starts = np.array([span.start for span in sequences], dtype=np.uintp)
+        """Evaluate at most `batch` tokens, each in its own sequences, and wait for the device."""
+        counts = np.fromiter(map(len, sequences), dtype=np.int32)
+        ids = np.fromiter(chain.from_iterable(sequences), dtype=np.int32)
+        starts = (counts.cumsum() - counts).astype(np.uintp)
         arrays = {
             "token": np.array(tokens, dtype=np.int32),
             "pos": np.array(positions, dtype=np.int32),
-            "n_seq_id": np.array([len(span) for span in sequences], dtype=np.int32),
-            "seq_id": starts * np.uintp(4) + np.uintp(_SEQUENCE_IDS.ctypes.data),
+            "n_seq_id": counts,
+            "seq_id": starts * np.uintp(ids.itemsize) + np.uintp(ids.ctypes.data),
             "logits": np.array(outputs, dtype=np.int8),
         }
         batch = api.llama_batch(n_tokens=len(tokens))
         for name, array in arrays.items():
             setattr(batch, name, array.ctypes.data_as(_BATCH_FIELDS[name]))
-        if status := api.llama_decode(self.handle, batch):
+        with self.model.decoding.running():
+            status = api.llama_decode(self.handle, batch)
+            api.llama_synchronize(self.handle)
+        if status:
             raise SilicaError(f"llama.cpp could not decode (status {status}): {complaint()}")
         self.evaluated += len(tokens)
 
@@ -185,6 +218,10 @@ class Context:
 
     def copy(self, source: int, target: int, start: int = -1, end: int = -1) -> None:
         api.llama_memory_seq_cp(self._memory, source, target, start, end)
+
+    def first_position(self, sequence: int) -> int:
+        """Above 0 once a sliding window's cache has given away the sequence's oldest cells."""
+        return int(api.llama_memory_seq_pos_min(self._memory, sequence))
 
     def keep_only(self, sequence: int) -> None:
         api.llama_memory_seq_keep(self._memory, sequence)
@@ -213,7 +250,7 @@ def quantise(source: Path, target: Path, quantisation: str, threads: int) -> Non
     settings = api.llama_model_quantize_default_params()
     settings.ftype = getattr(api, f"LLAMA_FTYPE_MOSTLY_{quantisation}")
     settings.nthread = threads
-    _errors.clear()
+    log.errors.clear()
     pointer: Any = ctypes.byref(settings)
     if api.llama_model_quantize(bytes(source), bytes(target), pointer):
         raise SilicaError(f"cannot quantise {source} to {quantisation}: {complaint()}")
