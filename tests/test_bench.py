@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from conftest import SMALL, run
-from silica.bench import battery, peers, text, trace
+from silica.bench import battery, freeze, peers, society, text, trace
 from silica.inference.llama import Model
 from silica.inference.tokens import Tokeniser
 from silica.players.model import Decoding
@@ -27,6 +27,18 @@ def test_the_trace_is_the_battery_at_the_papers_run_counts_in_today_s_words():
         assert part.runs == task.runs
         first = next(rehearse(task.cell.game, 0, at_random(0)))
         assert part.prompts[0] == prompter_for(task.cell.game, task.cell.apparatus).prompt(first)
+
+
+def test_the_society_is_a_full_one_at_the_papers_size_in_today_s_words():
+    rounds, origin = trace.read(society.FROZEN), trace.played_by(society.FROZEN)
+    task = load_study("paper").task("Qwen2.5-7B", origin["cell"])
+    assert (rounds, origin["context"]) == (freeze.rehearsed(task), task.context)
+    assert [len(part.steps[0]) for part in rounds.values()] == list(range(5, 51, 5))
+    last = {}
+    for prompt in rounds["7"].prompts:
+        assert prompt.opening.startswith(last.get(prompt.user, "{"))
+        last[prompt.user] = prompt.opening
+    assert len(last) == 35
 
 
 def test_a_sample_is_spread_over_the_trace_in_stretches():
@@ -81,6 +93,7 @@ def test_the_speedup_is_total_time_over_total_time(gguf, server, monkeypatch, ca
     games = result["games"].values()
     assert [(row["decisions"], row["repeated"]) for row in games] == [(2, 0.5), (100, 0.99)]
     assert all(row["evaluated_tokens"] == row["tree_tokens"] for row in games)
+    assert all(0 < row["busy_share"] < 1 for row in games)
     assert {sample["invalid"] for row in games for sample in row["samples"].values()} == {0}
     for peer in ("chat_completion", "llama_server"):
         theirs, ours = (sum(row["seconds"][who] for row in games) for who in (peer, "ours"))

@@ -2,12 +2,15 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from silica.chance import Stream
+from silica.diffusion.world import FOUNDERS
 from silica.games.base import Decision
+from silica.games.diffusion import NEW, YES
 from silica.inference.receipt import read_receipt
 from silica.inference.requests import Conversation, Passage, Question
 from silica.players.model import Decoding
@@ -52,6 +55,22 @@ def weight_bytes(weights: Weights) -> Bytes:
 
 def decisions(task: Task) -> int:
     return task.runs * most_decisions(task.cell)
+
+
+def recruiting(run: int) -> Callable[[Decision], int]:
+    """Random play in a society, except that all agents write, and enough of them to fill it."""
+    pick, chance = at_random(run), Stream("rehearsal", run, "recruits")
+
+    def eager(decision: Decision) -> int:
+        if decision.role == "send":
+            return YES
+        if decision.role == "to" and NEW in decision.options:
+            # About twice as many as the paper's society admits in a round.
+            wanted = chance.below(len(decision.options)) < 2 * len(FOUNDERS)
+            return NEW if wanted else pick(decision)
+        return pick(decision)
+
+    return eager
 
 
 def record_bytes(tasks: Sequence[Task]) -> int:

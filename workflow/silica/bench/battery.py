@@ -6,16 +6,17 @@ import re
 import sys
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from silica.bench import limit, peers
+from silica.bench import limit, peers, society
 from silica.bench.trace import Trace
 from silica.inference.engine import Engine
 from silica.inference.requests import Conversation, Passage
 from silica.players.model import Decoding, ModelPlayers
 from silica.players.replies import NEVER
-from silica.prompts.base import Prompt
+from silica.prompt import Prompt
 
 FORMAT_VERSION = 1
 PEERS = ("chat_completion", "llama_server")
@@ -31,10 +32,11 @@ class Size(NamedTuple):
     stretch: int  # consecutive decisions in a sample
     passages: int
     passage_tokens: int
+    rounds: tuple[int, ...] = ()  # of the diffusion run
 
 
-FULL = Size(1, 160, 480, 80, 96, 64)
-QUICK = Size(1 / 30, 16, 48, 16, 24, 24)
+FULL = Size(1, 160, 480, 80, 96, 64, (1, 4, 7, 10))
+QUICK = Size(1 / 30, 16, 48, 16, 24, 24, (4,))
 
 
 def measure(
@@ -44,17 +46,21 @@ def measure(
     size: Size,
     server: peers.Server | None,
     tools: Path | None,
+    schedule: str = "auto",
+    chat: bool = True,
 ) -> dict[str, Any]:
     traces = {game: trace.first_runs(size.share) for game, trace in traces.items()}
-    deciders: dict[str, Decide] = {"chat_completion": peers.ChatCompletion(gguf, threads).decide}
+    deciders: dict[str, Decide] = {}
+    deciders |= {"chat_completion": peers.ChatCompletion(gguf, threads).decide} if chat else {}
     deciders |= {"llama_server": server.decide} if server else {}
     rate = limit.prompt_rate(tools, gguf, threads) if tools else None
+    open_engine = partial(Engine, gguf, schedule=schedule, threads=threads)
     games = {}
     # Game by game, so that a drift in the machine's speed meets all contenders alike.
     for game, trace in traces.items():
         print(f"timing {game} ...", file=sys.stderr, flush=True)
-        engine = Engine(gguf, context=CONTEXT, threads=threads)
-        row = games[game] = _ours(engine, trace)
+        with open_engine(context=CONTEXT) as engine:
+            row = games[game] = _ours(engine, trace)
         row["seconds"]["limit"] = row["tree_tokens"] / rate if rate else None
         for peer, decide in deciders.items():
             sample = trace.sample(getattr(size, peer), size.stretch)
@@ -62,22 +68,29 @@ def measure(
             row["seconds"][peer] = seconds * row["decisions"] / len(sample)
             row["samples"][peer] = {"decisions": len(sample), "invalid": invalid}
     whole = _with_ratios(_summed(list(games.values())))
+    with open_engine(context=CONTEXT) as engine:
+        quantisation, about = engine.model.quantisation, engine.about()["engine"]
+        writing = _writing(engine, server, traces["dilemma"], size)
+    print("timing diffusion ...", file=sys.stderr, flush=True)
+    diffusion = society.measure(open_engine, size.rounds) if size.rounds else None
     return {
         "format_version": FORMAT_VERSION,
-        "model": {"gguf": "/".join(gguf.parts[-2:]), "quantisation": engine.model.quantisation},
-        "machine": {"processor": _processor(), "cores": os.cpu_count()} | engine.about()["engine"],
+        "model": {"gguf": "/".join(gguf.parts[-2:]), "quantisation": quantisation},
+        "machine": {"processor": _processor(), "cores": os.cpu_count()} | about,
+        "schedule": schedule,
         "server_slots": server.slots if server else None,
         "llama_bench_tokens_per_second": rate,
         "games": {game: _with_ratios(row) for game, row in games.items()},
         "battery": whole,
+        "diffusion": diffusion,
         "speedup": whole["speedup"],
-        "writing_tokens_per_second": _writing(engine, server, traces["dilemma"], size),
+        "writing_tokens_per_second": writing,
     }
 
 
 def _ours(engine: Engine, trace: Trace) -> dict[str, Any]:
     players, steps = ModelPlayers(lambda: engine, Decoding()), trace.turns()
-    began = time.perf_counter()
+    began, busy = time.perf_counter(), engine.busy
     for turns in steps:
         players.answer(turns)
     seconds = time.perf_counter() - began
@@ -86,6 +99,7 @@ def _ours(engine: Engine, trace: Trace) -> dict[str, Any]:
         "distinct": len(set(trace.prompts)),
         "evaluated_tokens": engine.evaluated,
         "tree_tokens": engine.tokeniser.tree_size(map(Decoding().asks, trace.prompts)),
+        "busy_seconds": engine.busy - busy,
         "seconds": {"ours": seconds} | dict.fromkeys(PEERS),
         "samples": {},
     }
@@ -99,7 +113,7 @@ def _peer(decide: Decide, sample: list[Prompt], warm_up: list[Prompt]) -> tuple[
 
 
 def _summed(rows: list[dict[str, Any]]) -> dict[str, Any]:
-    counts = ("decisions", "distinct", "evaluated_tokens", "tree_tokens")
+    counts = ("decisions", "distinct", "evaluated_tokens", "tree_tokens", "busy_seconds")
     seconds = {
         who: spent and sum(row["seconds"][who] for row in rows)
         for who, spent in rows[0]["seconds"].items()
@@ -111,6 +125,7 @@ def _with_ratios(row: dict[str, Any]) -> dict[str, Any]:
     seconds = row["seconds"]
     return row | {
         "repeated": 1 - row["distinct"] / row["decisions"],
+        "busy_share": row["busy_seconds"] / seconds["ours"],
         "decisions_per_second": {who: s and row["decisions"] / s for who, s in seconds.items()},
         "speedup": {peer: seconds[peer] and seconds[peer] / seconds["ours"] for peer in PEERS},
         "times_the_limit": seconds["limit"] and seconds["ours"] / seconds["limit"],

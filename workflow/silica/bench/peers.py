@@ -15,7 +15,7 @@ from typing import Any
 
 from silica.errors import SilicaError
 from silica.players.replies import choice_in
-from silica.prompts.base import Prompt
+from silica.prompt import Prompt
 
 TEMPERATURE = 0.7
 REPLY_TOKENS = 32

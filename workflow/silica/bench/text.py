@@ -7,6 +7,7 @@ from rich.table import Table
 
 HEADINGS = (
     "Game", "Decisions", "Repeats", "Ours", "Chat", "Server", "Limit", "× chat", "× server",
+    "Busy",
 )  # fmt: skip
 
 
@@ -21,7 +22,8 @@ def show(result: dict[str, Any]) -> None:
         table.add_column(heading, justify="left" if heading == "Game" else "right")
     for name, row in (result["games"] | {"whole battery": whole}).items():
         rates = [*row["decisions_per_second"].values(), *row["speedup"].values()]
-        table.add_row(name, f"{row['decisions']:,}", f"{row['repeated']:.0%}", *map(_shown, rates))
+        counts = f"{row['decisions']:,}", f"{row['repeated']:.0%}"
+        table.add_row(name, *counts, *map(_shown, rates), f"{row['busy_share']:.0%}")
     rate = _shown(result["llama_bench_tokens_per_second"])
     writing = result["writing_tokens_per_second"]
     console.print(
@@ -38,6 +40,13 @@ def show(result: dict[str, Any]) -> None:
         f"{min(result['remembered_decisions_per_second'].values()):,.0f} decisions a second.",
         sep="\n",
     )
+    if society := result["diffusion"]:
+        console.print(
+            f"Diffusion, rounds {', '.join(map(str, society['rounds']))} of a "
+            f"{society['played_by']}: we evaluate {society['evaluated_tokens']:,} tokens, "
+            f"{society['times_the_tree']:.2f} times the tree's {society['tree_tokens']:,}, in "
+            f"{society['seconds']:.0f} s, busy {society['busy_share']:.0%} of the time."
+        )
 
 
 def _shown(value: float | None, digits: int = 1) -> str:

@@ -2,17 +2,12 @@
 
 import json
 import lzma
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from silica.games.base import Decision
-from silica.players.base import Answer, Turn
-from silica.players.runner import play
-from silica.prompts.base import Prompt
-from silica.record.manifest import run_files
-from silica.record.runs import read_run
-from silica.study.study import Task
+from silica.players.base import Turn
+from silica.prompt import Prompt
 
 FORMAT_VERSION = 1
 FROZEN = Path(__file__).with_name("trace.json.xz")
@@ -48,24 +43,8 @@ class Trace:
         return [prompt for start in starts for prompt in prompts[start : start + stretch]]
 
     def turns(self) -> list[list[Turn]]:
-        unread = Decision(0, 0, "")  # scoring looks at the prompt alone
+        unread: Any = None  # a model looks at the prompt alone, never at the decision
         return [[Turn(prompt, unread, run, 0) for run, prompt in step] for step in self.steps]
-
-
-def replayed(task: Task) -> Trace:
-    """Play a task again from its record, to see in which steps its prompts were asked."""
-    numbers = {task.seed(run): run for run in range(task.runs)}
-    recorded = [read_run(path)[0]["probabilities"].to_list() for path in run_files(task)]
-    steps: list[Step] = []
-
-    class Listening:
-        def answer(self, turns: Sequence[Turn]) -> list[Answer]:
-            steps.append([(numbers[turn.seed], turn.prompt) for turn in turns])
-            return [Answer(recorded[numbers[turn.seed]][turn.index]) for turn in turns]
-
-    for _ in play(task.cell, [(run, seed) for seed, run in numbers.items()], Listening()):
-        pass
-    return Trace(steps)
 
 
 def write(traces: dict[str, Trace], played_by: dict[str, object], path: Path = FROZEN) -> None:
@@ -78,12 +57,20 @@ def write(traces: dict[str, Trace], played_by: dict[str, object], path: Path = F
     path.write_bytes(lzma.compress(json.dumps(stored).encode()))
 
 
+def played_by(path: Path = FROZEN) -> dict[str, Any]:
+    return dict(_stored(path)["played_by"])
+
+
 def read(path: Path = FROZEN) -> dict[str, Trace]:
     traces = {}
-    for game, stored in json.loads(lzma.decompress(path.read_bytes()))["games"].items():
+    for game, stored in _stored(path)["games"].items():
         prompts = [
             Prompt(system, user, opening, tuple(options), tuple(labels), *rest)
             for system, user, opening, options, labels, *rest in stored["prompts"]
         ]
         traces[game] = Trace([[(run, prompts[at]) for run, at in step] for step in stored["steps"]])
     return traces
+
+
+def _stored(path: Path) -> Any:
+    return json.loads(lzma.decompress(path.read_bytes()))

@@ -3,6 +3,7 @@
 import json
 import sys
 from contextlib import nullcontext
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,12 @@ from silica.cli.options import Json, Threads
 from silica.errors import SilicaError
 
 MODEL = "SmolLM2-135M"
+
+
+class Schedule(StrEnum):
+    auto = "auto"
+    exact = "exact"
+    packed = "packed"
 
 
 def bench(
@@ -25,6 +32,9 @@ def bench(
         Path | None, typer.Option(help=f"By default the server's, or {MODEL} at BF16.")
     ] = None,
     threads: Threads = None,
+    schedule: Annotated[
+        Schedule, typer.Option(help="auto is packed on a GPU and exact on a CPU.")
+    ] = Schedule.auto,
 ) -> None:
     """Time the engine against create_chat_completion and llama-server, on a frozen trace."""
     from silica import toolchain
@@ -42,7 +52,7 @@ def bench(
     traces, size = trace.read(), battery.QUICK if quick else battery.FULL
     own = tools and not running and peers.started(tools, gguf, threads, peers.SERVER_SETTINGS)
     with own or nullcontext(running) as peer:
-        result = battery.measure(traces, gguf, threads, size, peer, tools)
+        result = battery.measure(traces, gguf, threads, size, peer, tools, schedule.value)
     runs = {game: part.runs for game, part in traces.items()}
     result |= {"quick": quick, "remembered_decisions_per_second": runner.remembered_rates(runs)}
     if as_json:

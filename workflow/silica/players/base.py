@@ -1,15 +1,17 @@
 """What the runner asks of whoever stands in for the model."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from silica.games.base import Decision
-from silica.prompts.base import Prompt
+from silica.prompt import Prompt
+
+if TYPE_CHECKING:  # games need pydantic, and the benchmark runs where there is none
+    from silica.games.base import Decision
 
 
 class Turn(NamedTuple):
     prompt: Prompt
-    decision: Decision
+    decision: "Decision"
     seed: int  # the run's
     index: int  # type: ignore[assignment]  # the decision's place in its run
 

@@ -9,7 +9,7 @@ from silica.chance import seed_of
 from silica.inference.requests import Answering, Conversation, Passage, Question, Scored, Written
 from silica.players import replies
 from silica.players.base import Answer, Turn
-from silica.prompts.base import Prompt
+from silica.prompt import Prompt
 from silica.record.journal import Journal
 
 LEAD = "Reasoning:"  # opens the turn of a model that must reason and has no <think> of its own

@@ -3,7 +3,7 @@
 import json
 import re
 
-from silica.prompts.base import Prompt
+from silica.prompt import Prompt
 
 # Where a passage stops; the first group is what is kept.
 END_OF_STRING = r'((?:[^"\\]|\\.)*)"'

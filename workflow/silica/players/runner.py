@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from silica.chance import Stream, draw
 from silica.games.base import Decision
 from silica.players.base import Answer, Players, Turn
+from silica.prompt import Prompt
 from silica.prompts import prompter_for
-from silica.prompts.base import Prompt
 from silica.study.cells import Cell
 
 MODEL, RULE = "model", "rule"  # who made a decision, unless a named strategy did

@@ -8,30 +8,15 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from string import ascii_uppercase
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 from silica.errors import SilicaError
 from silica.games.base import Decision, Game
+from silica.prompt import Prompt
 from silica.prompts.apparatus import Apparatus, Plain, wording
 
 # What a reply's key or label may be: nothing that JSON escapes, or that opens a control token.
 REPLY_WORD = re.compile(r'(?! )[^"\\<>\[\]{}\x00-\x1f]{1,40}(?<! )')
-
-
-class Prompt(NamedTuple):
-    """A conversation up to the point where the model's own words begin."""
-
-    system: str
-    user: str
-    opening: str  # the fixed start of the reply
-    options: tuple[int, ...] = ()  # as listed; none for free text
-    labels: tuple[str, ...] = ()  # how each option is written
-    closing: str = ""  # ends each reply, so that "1" does not also count "10"
-    budget: int = 0  # tokens allowed for free text
-
-    @property
-    def replies(self) -> tuple[str, ...]:
-        return tuple(label + self.closing for label in self.labels)
 
 
 class Prompter:
