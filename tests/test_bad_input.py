@@ -2,7 +2,9 @@
 
 import contextlib
 import hashlib
+import itertools
 import json
+import random
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -134,7 +136,10 @@ def test_altered_weights_are_refused(workdir, gguf):
 
 
 class Hub(BaseHTTPRequestHandler):
-    """Serves owner/open, refuses owner/gated, and fails while `server.broken` is set."""
+    """Serves owner/open, refuses owner/gated, and fails while `server.broken` is set.
+
+    `server.cues` holds the next answers to a "listing" or a "file": a status, or "torn".
+    """
 
     def do_HEAD(self):
         self.answer(send=False)
@@ -144,7 +149,12 @@ class Hub(BaseHTTPRequestHandler):
 
     def answer(self, send):
         body, status, headers = b"", 200, {}
-        if "owner/gated" in self.path:
+        asked = "listing" if self.path.startswith("/api/") else "file" if send else "head"
+        self.server.asked.append((asked, self.headers["Range"]))
+        cue = next(self.server.cues.get(asked, iter(())), None)
+        if isinstance(cue, int):
+            status = cue
+        elif "owner/gated" in self.path:
             status, headers = 401, {"X-Error-Code": "GatedRepo"}
         elif "owner/open" not in self.path:
             status, headers = 404, {"X-Error-Code": "RepoNotFound"}
@@ -156,12 +166,15 @@ class Hub(BaseHTTPRequestHandler):
         else:
             body = self.server.content
             headers = {"X-Repo-Commit": COMMIT, "ETag": hashlib.sha256(body).hexdigest()}
+            if part := self.headers["Range"]:
+                status, body = 206, body[int(part.removeprefix("bytes=").rstrip("-")) :]
         self.send_response(status)
         for key, value in (headers | {"Content-Length": len(body)}).items():
             self.send_header(key, value)
         self.end_headers()
         with contextlib.suppress(ConnectionError):
-            self.wfile.write(body if send else b"")
+            sent = body[: len(body) // 2] if cue == "torn" else body
+            self.wfile.write(sent if send else b"")
 
     def log_message(self, *_):
         pass
@@ -170,7 +183,7 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture
 def local_hub(workdir):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
-    server.broken, server.content = False, b""
+    server.broken, server.content, server.cues, server.asked = False, b"", {}, []
     server.env = {
         "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
         "HF_HOME": str(workdir / "hub"),
@@ -203,6 +216,41 @@ def test_a_model_that_cannot_be_fetched(local_hub, recipe, expected):
     assert result.returncode == 1
     assert expected in result.stdout
     assert "Traceback" not in result.stdout
+
+
+FETCH = """
+import pathlib, huggingface_hub.constants
+from silica.inference import hub
+from silica.study.roster import Weights
+hub.FIRST_PAUSE, huggingface_hub.constants.DOWNLOAD_CHUNK_SIZE = 0.001, 1000
+weights = Weights(name="r", repository="owner/open", file="ready.gguf")
+hub.check_access(weights)
+hub.download(weights, "main", pathlib.Path("fetched"))
+"""
+
+
+def test_passing_faults_of_the_hub_are_outlasted(local_hub):
+    local_hub.content = random.Random(1).randbytes(8000)
+    cues = {"head": [503], "listing": [429, "torn", 502], "file": [500, 504, "torn"]}
+    local_hub.cues = {asked: iter(answers) for asked, answers in cues.items()}
+    left = Path("fetched/.cache/huggingface/download/of-a-killed-job.incomplete")
+    left.parent.mkdir(parents=True)
+    left.touch()
+    result = run("python", "-c", FETCH, env=local_hub.env)
+    assert result.returncode == 0, result.stdout
+    assert Path("fetched/ready.gguf").read_bytes() == local_hub.content
+    assert local_hub.asked[-1] == ("file", "bytes=4000-")
+    assert not left.exists()
+    assert TOKEN not in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("status", "attempts", "said"), [(503, 10, "keeps answering 503"), (403, 1, "answered 403")]
+)
+def test_only_passing_faults_are_retried_and_not_for_ever(local_hub, status, attempts, said):
+    local_hub.content, local_hub.cues = b"GGUF", {"file": itertools.repeat(status)}
+    assert said in run("python", "-c", FETCH, env=local_hub.env).stdout
+    assert local_hub.asked.count(("file", None)) == attempts
 
 
 def test_a_ready_gguf_on_the_hub_after_an_interrupted_download(local_hub, gguf, workdir):
