@@ -1,12 +1,14 @@
 """A small file that says exactly which weights a GGUF holds. Runs depend on it, not on the GGUF."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
 from silica.errors import SilicaError
-from silica.files import checksum, digest, write_text
+from silica.files import checksum, digest, replacing, write_text
 from silica.study.roster import Weights
 
 
@@ -62,7 +64,17 @@ class Receipt(BaseModel):
         }
 
     def write(self, weights: Weights) -> None:
-        write_text(weights.receipt, self.model_dump_json(indent=1) + "\n")
+        write_text(weights.receipt, self._text())
+
+    def amend(self, weights: Weights) -> None:
+        """Write it under its old modification time, so that Snakemake runs nothing again."""
+        before = weights.receipt.stat()
+        with replacing(weights.receipt) as scratch:
+            scratch.write_text(self._text(), encoding="utf-8")
+            os.utime(scratch, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    def _text(self) -> str:
+        return self.model_dump_json(indent=1) + "\n"
 
 
 def read_receipt(weights: Weights) -> Receipt | None:
@@ -85,10 +97,18 @@ def verified(weights: Weights) -> Receipt:
     receipt = read_receipt(weights)
     if receipt is None:
         raise SilicaError(f"{weights.receipt} is missing; run `snakemake models` to make it")
-    for file in receipt.files:
-        if not (file.is_untouched or (file.is_there and checksum(file.path) == file.sha256)):
+    touched = [file for file in receipt.files if not file.is_untouched]
+    for file in touched:
+        found = File.of(file.path) if file.is_there else None
+        if found is None or found.sha256 != file.sha256:
             raise SilicaError(
                 f"{file.path} is not the file that its receipt describes; delete "
                 f"{weights.folder} and run the same command again"
             )
+        for listed in (*receipt.files, *receipt.source_files):
+            if listed.path == file.path:
+                listed.modified = found.modified
+    if touched:
+        with suppress(OSError):  # weights may be shared read-only
+            receipt.amend(weights)
     return receipt
