@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from conftest import run
 from silica import cuda, toolchain
 from silica.errors import SilicaError
 
@@ -139,3 +140,18 @@ def test_another_card_or_toolkit_gets_another_build(machine):
     first = key("13.0", "8.9", "12.4.131")
     assert key("13.2", "8.9 8.9", "12.4.131") == first
     assert len({first, key("13.0", "9.0", "12.4.131"), key("13.0", "8.9", "12.8.93")}) == 3
+
+
+SPY = """import os
+print("llama.cpp sees", repr(os.environ["CUDA_VISIBLE_DEVICES"]), flush=True)
+os._exit(0)
+"""
+
+
+@pytest.mark.parametrize(
+    "step", [("quantise", '{"path": "a.gguf"}'), ("diffusion", "embed", "--study", "smoke")]
+)
+def test_jobs_without_the_gpu_resource_hide_it_before_llama_cpp_loads(workdir, step):
+    (workdir / "llama_cpp.py").write_text(SPY)
+    variables = {"CUDA_VISIBLE_DEVICES": "0", "PYTHONPATH": str(workdir)}
+    assert "llama.cpp sees ''" in run("silica", "step", *step, env=variables).stdout

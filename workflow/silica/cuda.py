@@ -113,6 +113,11 @@ def check_gpu(required: bool) -> str:
     return f"an NVIDIA driver answers, but nothing can be compiled for it. {fault}"
 
 
+def hide_gpus() -> None:
+    """For a job that does not hold the `gpu` resource. Call it before llama.cpp is loaded."""
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""
+
+
 def find_driver() -> Driver | None:
     if "GPU" not in _output("nvidia-smi", "-L"):
         return None

@@ -42,8 +42,10 @@ def convert(recipe: str) -> None:
 
 @app.command()
 def quantise(recipe: str, threads: int = 1) -> None:
+    from silica.cuda import hide_gpus
     from silica.inference import weights
 
+    hide_gpus()
     with weights.working_on(_weights(recipe)) as chosen:
         weights.finish(chosen, threads)
 

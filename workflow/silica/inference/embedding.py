@@ -31,6 +31,7 @@ class Embedder:
             threads,
             n_ctx=BATCH,
             embeddings=True,
+            op_offload=False,
             pooling_type=pooling if pooling in POOLED else api.LLAMA_POOLING_TYPE_MEAN,
         )
         self._width: int = api.llama_model_n_embd(model.handle)
