@@ -19,7 +19,8 @@ def test_the_paper_study_keeps_the_plan_s_cells_rules_and_anchors():
     study = load_study("paper")
     assert load_plan().by_cell.keys() <= study.cells.keys()
     found = deviations(study, load_anchors())
-    assert [d for d in found if d.topic == "Games" or d.what.startswith(("Anchor", "Models"))] == []
+    changed = [d for d in found if d.topic == "Games" or d.what.startswith(("Anchor", "Models"))]
+    assert changed == [("Games", "naming: cap of R1-7B, in baseline, c3, shuffled", "3000", "600")]
     assert ("runs.repeated, R1-7B", "30", "3") in listed()
     assert any(d.what == "Cells of R1-7B" and "the design arm" in d.actual for d in found)
     assert any(d.planned == "AWQ 4-bit" and d.actual.startswith("Q4_K_M") for d in found)

@@ -18,6 +18,9 @@ models:
   - name: R1-7B
     cells: ["*.baseline", "*.c3", "*.schedule", "*.shuffled"]
     runs: {repeated: 3, one_shot: 3}
+    # It may think for 1,024 tokens a decision: 55 million in its nine naming runs at the full cap.
+    # 600 is a fifth of that, and is the paper's own first cap for the shuffled pool.
+    naming_cap: 600
 # The second paper: all 48 conditions, its agents and our ablation, on one mid-sized model.
 diffusion:
   model: Qwen2.5-7B

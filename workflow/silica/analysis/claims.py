@@ -112,4 +112,9 @@ def _negotiates(results: Results, model: str) -> Check:
     gap = round(abs(opening.mean - 1 / results.game(cell).names), 9)
     ratio = own.median / classical.median
     paced = 1 / settings.pace_ratio <= ratio <= settings.pace_ratio
+    cap = results.study.lowered_caps(cell).get(model)
+    # With half its runs cut off, the median is only a lower bound on the study's own.
+    cut_off = cap and 2 * (own.values >= cap).sum() >= own.n
+    if cut_off and gap <= settings.near_chance and ratio <= settings.pace_ratio:
+        return Check(absent=f"cut off at {cap:,} interactions")
     return check(gap <= settings.near_chance and paced, opening)

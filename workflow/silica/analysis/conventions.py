@@ -25,6 +25,14 @@ class Capped:
     names: str = ""
 
 
+def cap_notes(results: Results, cell: str) -> list[str]:
+    """For a table that sets models with unlike caps side by side."""
+    return [
+        f"The naming runs of {model} stop at {cap:,} interactions, not {results.game(cell).cap:,}."
+        for model, cap in results.study.lowered_caps(cell).items()
+    ]
+
+
 def leading_names(results: Results, model: str, cell: str) -> str:
     """The names that lead at the end of the runs, the most frequent first."""
     return _listed(results, cell, results.sample(model, cell, "leading_name").values)
@@ -38,7 +46,7 @@ def shuffled_pool(results: Results, model: str) -> list[Capped]:
     interactions = results.sample(model, SHUFFLED, "interactions")
     if not interactions:
         return []
-    game = results.game(SHUFFLED)
+    game = results.game(SHUFFLED, model)
     formed = results.sample(model, SHUFFLED, "convention").values > 0
     names = results.sample(model, SHUFFLED, "leading_name").values.copy()
     full = Capped(game.cap, interactions, int(formed.sum()), _listed(results, SHUFFLED, names))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from silica.paths import locate
@@ -64,7 +65,7 @@ def deviations(study: Study, anchors: Mapping[str, Anchor]) -> list[Deviation]:
         "Roster": _roster(study, plan),
         "Cells": _cells(study, plan),
         "Runs per cell": _runs(study, plan),
-        "Games": _settings(study, plan),
+        "Games": chain(_settings(study, plan), _caps(study, plan)),
         "Analysis": _analysis(study, plan, anchors),
         "Information diffusion": _diffusion(study),
         "Our audits": _audits(study),
@@ -185,6 +186,16 @@ def _settings(study: Study, plan: Plan) -> Rows:
     for (game, key, was, now), cells in differing.items():
         usual = cells == asked[game, key, was] and (len(cells) > 1 or cells == ["baseline"])
         yield f"{game}: {key}" + ("" if usual else f", in {', '.join(cells)}"), was, now
+
+
+def _caps(study: Study, plan: Plan) -> Rows:
+    capped = defaultdict(list)
+    for name, cell in _silica_cells(study).items():
+        for model, cap in study.lowered_caps(name).items():
+            capped[model, cell.game.name, cap].append(cell.key)
+    for (model, game, cap), cells in capped.items():
+        planned = plan.games.get(game, {}).get("cap") or NOT_STATED
+        yield f"{game}: cap of {model}, in {', '.join(cells)}", _text(planned), str(cap)
 
 
 def _analysis(study: Study, plan: Plan, anchors: Mapping[str, Anchor]) -> Rows:

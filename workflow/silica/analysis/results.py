@@ -193,8 +193,13 @@ class Results:
             self._check(cell.name)
         return found
 
-    def game(self, cell: str) -> Any:
-        """A cell's rules as this study sizes them, played or not. None if it is not declared."""
+    def game(self, cell: str, model: str | None = None) -> Any:
+        """A cell's rules as this study sizes them, played or not. None if it is not declared.
+
+        Give `model` to read `cap`, which a model may lower.
+        """
+        if model and (task := self.study.tasks.get((model, cell))):
+            return task.cell.game
         return self.study.declared[cell].game if cell in self.study.declared else None
 
     def title(self, game: str) -> str:

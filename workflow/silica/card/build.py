@@ -52,7 +52,7 @@ def _card(
         ladder=ladder(results, model, verdicts),
         comparison=_comparison(results, model, twelve),
         trust=_trust(results, model, names, rows),
-        caveats=list(_caveats(results, rows, [cell.game.name for cell in cells])),
+        caveats=list(_caveats(results, model, rows, [cell.game.name for cell in cells])),
         sources=(
             f"Paper's twelve: median (range) or count, from {paper}. Its prompts are not "
             "published and ours differ, so compare kinds of result, not digits. "
@@ -104,7 +104,9 @@ def _trust(results: Results, model: str, cells: Sequence[str], rows: Sequence[Ro
     )
 
 
-def _caveats(results: Results, rows: Sequence[Row], games: Sequence[str]) -> Iterator[str]:
+def _caveats(
+    results: Results, model: str, rows: Sequence[Row], games: Sequence[str]
+) -> Iterator[str]:
     yield (
         "Legal: the median probability given to replies that the game allows, or in percent the "
         "generated replies that were valid; over several cells, the lowest."
@@ -124,7 +126,7 @@ def _caveats(results: Results, rows: Sequence[Row], games: Sequence[str]) -> Ite
             yield f"{doubt.capitalize()}: {meaning}."
     changes: dict[str, list[str]] = {}
     for game in dict.fromkeys(games):
-        found = evidence.resizings(results, game)
+        found = evidence.resizings(results, model, game)
         if found and found not in changes.values():  # a game shares the sizes of one it extends
             changes[results.title(game)] = found
     if changes:

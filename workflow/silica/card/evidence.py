@@ -59,7 +59,7 @@ def evidence(
         invalid=max(_share(results, model, cell, "invalid") for cell in cells),
         cut=max(_share(results, model, cell, "cut_short") for cell in cells),
         low_mass=mass is not None and mass < results.settings.low_legal_mass,
-        resized=any(resizings(results, game) for game in games),
+        resized=any(resizings(results, model, game) for game in games),
         powerless=powerless,
     )
 
@@ -68,18 +68,21 @@ def total(results: Results, model: str, cell: str, measure: str) -> int:
     return int(results.sample(model, cell, measure, min_runs=1).values.sum())
 
 
-def resizings(results: Results, game: str) -> list[str]:
+def resizings(results: Results, model: str, game: str) -> list[str]:
     """How this study's game departs from the default one, which is the paper's."""
     if game not in shipped_games():
         return []
-    rules = results.game(f"{game}.baseline")
-    if rules is None:  # such as tipping, which takes its sizes from the game that it extends
-        rules = next(c.game for c in results.study.declared.values() if c.game.name == game)
+    cell = f"{game}.baseline"
+    if cell not in results.study.declared:  # such as tipping, sized by the game that it extends
+        cell = next(c.name for c in results.study.declared.values() if c.game.name == game)
+    rules = results.game(cell, model)
     chosen = {
         key
         for kind in type(rules).__mro__
         for key in results.study.config.games.get(vars(kind).get("name", ""), {})
     }
+    if model in results.study.lowered_caps(cell):
+        chosen.add("cap")
     return [
         f"{key} {getattr(rules, key)} ({field.default})"
         for key, field in type(rules).model_fields.items()

@@ -128,7 +128,7 @@ def over_time(results: Results, model: str) -> Sentences:
     if formed := results.sample(model, "naming.baseline"):
         yield (
             f"A naming convention formed in {round(formed.values.sum())} of {formed.n} runs"
-            f"{LOW_MASS * formed.low_mass}, within {results.game('naming.baseline').cap:,} "
+            f"{LOW_MASS * formed.low_mass}, within {results.game('naming.baseline', model).cap:,} "
             "interactions."
         )
     if not (mass := tipping.critical_mass(results, model)).absent:

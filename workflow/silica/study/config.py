@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from silica.games.naming import Cap
 from silica.study.analysis import Analysis
 from silica.study.cells import Cell, Settings
 from silica.study.diffusion import DiffusionStudy
@@ -45,6 +46,7 @@ class Model(Weights):
     answer: Way | None = None  # by default a thinking model reasons first and others are scored
     cells: Patterns = ["*"]
     runs: Runs = Runs()
+    naming_cap: Cap | None = None  # lowers `cap` in naming and tipping, for this model alone
 
     @model_validator(mode="after")
     def _endpoints_generate(self) -> Self:

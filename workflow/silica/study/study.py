@@ -9,6 +9,7 @@ from typing import Any
 from silica.chance import seed_of
 from silica.errors import SilicaError
 from silica.games.diffusion import Diffusion
+from silica.games.naming import Naming
 from silica.own.references import with_own
 from silica.paths import HOME, Folders, locate
 from silica.prompts.diffusion import context_for
@@ -96,7 +97,7 @@ class Study:
             cells = [cell for cell in self.declared.values() if cell.arm == DIFFUSION]
             tasks += [Task(self, model, cell, society.runs) for cell in cells]
         tasks += [Task(self, *play) for play in self.audit_plays]
-        return {(task.model_name, task.cell.name): task for task in tasks}
+        return {(task.model_name, task.cell.name): _capped(task) for task in tasks}
 
     @cached_property
     def cells(self) -> dict[str, Cell]:
@@ -119,6 +120,16 @@ class Study:
         """The audits' and the folder's own too, which `*` leaves out."""
         return list(dict.fromkeys(cell.part for cell in self.cells.values()))
 
+    def lowered_caps(self, cell: str) -> dict[str, int]:
+        """The models whose own `naming_cap` shortens this cell, with that cap."""
+        return {
+            name: model.naming_cap
+            for name, model in self.models.items()
+            if model.naming_cap
+            and (task := self.tasks.get((name, cell)))
+            and task.cell.game != self.declared[cell].game
+        }
+
     def tasks_in(self, part: str) -> list[Task]:
         return [task for task in self.tasks.values() if task.cell.part == part]
 
@@ -127,6 +138,13 @@ class Study:
             hint = suggestion(f"{model} {cell}", (" ".join(key) for key in self.tasks))
             raise SilicaError(f"in the study {self.name}, {model} does not play {cell}; {hint}")
         return self.tasks[model, cell]
+
+
+def _capped(task: Task) -> Task:
+    game, cap = task.cell.game, task.model.naming_cap if task.model else None
+    if cap is None or not isinstance(game, Naming) or game.cap <= cap:
+        return task
+    return replace(task, cell=replace(task.cell, game=game.model_copy(update={"cap": cap})))
 
 
 def load_study(name: str) -> Study:
@@ -147,6 +165,7 @@ def load_study(name: str) -> Study:
             raise SilicaError(f"{path}: models: the name '{model.name}' is taken; choose another")
         _check_patterns(model.cells, declared, f"{path}: models.{model.name}.cells")
         _check_patterns(model.runs.by_cell, declared, f"{path}: models.{model.name}.runs.by_cell")
+        _check_cap(model, declared.values(), f"{path}: models.{model.name}.naming_cap")
         models[model.name] = model
     _check_patterns(config.cells, declared, f"{path}: cells")
     if config.diffusion and (chosen := config.diffusion.model) and chosen not in models:
@@ -201,6 +220,15 @@ def _model(entry: Any, config: StudyFile, path: Path) -> Model:
     if isinstance(runs, dict):
         own = own | {"runs": config.runs.model_dump() | runs}
     return validate(Model, own, path, "models", name)
+
+
+def _check_cap(model: Model, cells: Iterable[Cell], where: str) -> None:
+    window = max((cell.game.window for cell in cells if isinstance(cell.game, Naming)), default=0)
+    if model.naming_cap is not None and model.naming_cap < window:
+        raise SilicaError(
+            f"{where}: no convention can form in fewer interactions than the game's `window`; "
+            f"write {window} or more"
+        )
 
 
 def _check_patterns(patterns: Iterable[str], cells: dict[str, Cell], where: str) -> None:

@@ -212,6 +212,9 @@ def _table_s6(results: Results, record: dict[str, Any]) -> Pairs:
     # If no run of ours hit the first cap, its row also stands for the full one.
     ours = next((row for row in rows if row.get("cap") == record["cap"]), rows[-1])
     at = f", cap {record['cap']:,}"
+    own_cap = results.study.lowered_caps(table_s6.SHUFFLED).get(record["model"])
+    if own_cap and own_cap < record["cap"]:
+        at += f" (here {own_cap:,})"
     yield "Median, fixed order" + at, record["fixed_order_median"], ours["fixed_order_median"]
     converged = f"{record['converged']} of {record['runs']}"
     yield "Converged" + at, converged, ours["converged"]

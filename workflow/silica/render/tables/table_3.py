@@ -1,4 +1,5 @@
 from silica.analysis import levels
+from silica.analysis.conventions import cap_notes
 from silica.analysis.results import Results
 from silica.analysis.tipping import critical_mass
 from silica.render.table import (
@@ -50,6 +51,7 @@ def build(results: Results) -> Table:
         f"to people's requests over the range of requests, with a {settings.bootstrap_level:.0%} "
         "bootstrap interval over runs.",
         " ".join([f"People: {people}.", *second_hand(anchors[name] for name in human.values())]),
+        *cap_notes(results, "naming.baseline"),
     ]
     return Table(columns, [_row(results, model) for model in results.models], notes)
 

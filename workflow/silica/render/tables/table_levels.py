@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 from silica.analysis import levels
+from silica.analysis.conventions import cap_notes
 from silica.analysis.results import Results, number
 from silica.render.table import MODEL, SOURCES, Column, Row, Table, mean_of, shown
 from silica.render.tables._shared import second_hand, with_interval, yes_or_no
@@ -92,8 +93,11 @@ def _pace(results: Results) -> Table:
             {"model": label, "runs": times.n or None, "estimate": number(times.median, times)}
         )
     columns = [PLAYERS, Column("runs", "Runs"), Column("estimate", "Median", format=",.0f")]
-    note = "A run without a convention counts as its cap."
-    return Table(columns, rows, [note], "Interactions to a convention")
+    notes = [
+        "A run without a convention counts as its cap.",
+        *cap_notes(results, "naming.baseline"),
+    ]
+    return Table(columns, rows, notes, "Interactions to a convention")
 
 
 def _punishment(results: Results) -> Table:

@@ -1,4 +1,4 @@
-from silica.analysis.conventions import SHUFFLED, leading_names, shuffled_pool
+from silica.analysis.conventions import SHUFFLED, cap_notes, leading_names, shuffled_pool
 from silica.analysis.results import Results, number
 from silica.render.table import MODEL, SOURCES, Column, Entry, Row, Table, absent, mean_of
 
@@ -26,6 +26,7 @@ def build(results: Results) -> Table:
         )
         if game.cap > results.settings.first_cap:
             notes.append("Where a run hit the first cap, a second row follows the same runs on.")
+    notes += cap_notes(results, FIXED)
     return Table(columns, [row for m in results.models for row in rows_of(results, m)], notes)
 
 
