@@ -14,7 +14,7 @@ rule download_model:
         temp("data/models/{slug}/fetched.json"),
     log:
         "data/models/{slug}/download.log",
-    priority: 1
+    priority: lambda wildcards: planning.queue(STUDY)[wildcards.slug]
     localrule: True  # compute nodes often have no network
     conda:
         "../../envs/analysis.yaml"
@@ -33,7 +33,7 @@ rule convert_model:
         temp("data/models/{slug}/converted.gguf"),
     log:
         "data/models/{slug}/convert.log",
-    priority: 2
+    priority: len(planning.queue(STUDY)) + 1
     conda:
         "../../envs/analysis.yaml"
     resources:
@@ -58,10 +58,10 @@ rule quantise_model:
         "data/models/{slug}/receipt.json",
     log:
         "data/models/{slug}/quantise.log",
-    priority: 3
+    priority: len(planning.queue(STUDY)) + 2
     conda:
         "../../envs/inference.yaml"
-    threads: THREADS
+    threads: planning.threads_to_quantise(workflow, THREADS)
     resources:
         mem_mb=lambda wildcards: planning.memory(STUDY.weights[wildcards.slug]),
         runtime=120,

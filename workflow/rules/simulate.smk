@@ -13,6 +13,7 @@ rule simulate:
         f"{RESULTS}/runs/{{model}}/{{cell}}/manifest.json",
     log:
         f"{RESULTS}/logs/simulate/{{model}}/{{cell}}.log",
+    priority: lambda wildcards: planning.priority_of(STUDY.task(wildcards.model, wildcards.cell))
     conda:
         "../../envs/inference.yaml"
     threads: lambda wildcards: planning.threads_for(STUDY.task(wildcards.model, wildcards.cell), THREADS)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
 
+from silica.failures import noted
 from silica.inference.claim import own_devices
 from silica.inference.receipt import checksum_of, verified
 from silica.inference.requests import Answering
@@ -30,7 +31,7 @@ def simulate(task: Task, threads: int) -> None:
         if task.model is None:
             complete(task, None, None, finished=progress.finished)
         else:
-            with nullcontext() if task.model.endpoint else own_devices():
+            with noted(task), nullcontext() if task.model.endpoint else own_devices():
                 _with_model(task, threads, progress)
     progress.report()
 

@@ -19,6 +19,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 from snakemake.io import ancient
 
+from silica import failures
 from silica.errors import SilicaError
 from silica.files import checksum, digest, write_text
 from silica.inference import claim
@@ -137,6 +138,11 @@ def threads_for(task: Task, threads: int) -> int:
     return threads if task.model and not task.model.endpoint else 1
 
 
+def threads_to_quantise(workflow: Any, threads: int) -> int:
+    """What is left beside simulations. While it waited for more, downloads would overtake it."""
+    return int((workflow.resource_settings.cores or 0) % threads or threads)
+
+
 def memory(weights: Weights | None) -> int:
     """MB of host memory to ask a cluster for: the weights, and room for caches."""
     if weights is None or weights.endpoint:
@@ -144,6 +150,27 @@ def memory(weights: Weights | None) -> int:
     return 4000 + round(
         (weights.parameters or 8) * 1000 * BITS_PER_WEIGHT[weights.quantisation] / 8
     )
+
+
+@cache
+def queue(study: Study) -> dict[str | Task, int]:
+    """The priority of each download, by slug, and of each model's task: one model after another.
+
+    So a first result, or a first fault, comes before the other models are fetched. Cells never
+    tried go first, or a few that always fail would stop their model at every invocation.
+    """
+    by_weights: dict[str, list[Task]] = {}
+    for task in study.tasks.values():
+        if task.model:
+            by_weights.setdefault(task.model.slug, []).append(task)
+    order: list[str | Task] = []
+    for slug in dict.fromkeys([*by_weights, *study.weights]):
+        order += [slug, *sorted(by_weights.get(slug, []), key=failures.last_tried)]
+    return {job: len(order) - place for place, job in enumerate(order)}
+
+
+def priority_of(task: Task) -> int:
+    return queue(task.study).get(task, 0)
 
 
 def aggregate_key(study: Study, part: str) -> str:
@@ -162,7 +189,8 @@ def start(study: Study, workflow: Any) -> None:
         for rule, keys in planned
         if rule == "embed_messages" or (rule == "simulate" and keys["model"] in study.models)
     ]
-    if not workflow.non_local_exec:  # a cluster assigns devices itself
+    if not workflow.non_local_exec:  # a cluster assigns devices, and ends and retries jobs, itself
+        os.environ[failures.INVOCATION] = uuid.uuid4().hex
         os.environ[claim.JOBS] = str(_gpu_limit(workflow))
     with plainly():
         _lock()
