@@ -1,6 +1,6 @@
 PYTHON ?= python3
 CORES ?= all
-# auto builds llama.cpp with CUDA when a toolkit and a driver are present; or say yes or no.
+# auto builds llama.cpp with CUDA when an NVIDIA driver answers; or say yes or no.
 CUDA ?= auto
 
 BIN := .venv/bin
@@ -8,7 +8,7 @@ SNAKEMAKE := $(BIN)/snakemake
 # A file's tests share costly fixtures, so each file stays in one process.
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 
-.PHONY: demo paper report rebuild env test test-all lint
+.PHONY: demo paper report rebuild env test test-device test-all lint
 
 demo: .venv/inference
 	$(SNAKEMAKE) all --cores $(CORES) --resources gpu=1 --config study=demo
@@ -35,7 +35,11 @@ env: .venv/development
 	@touch .venv/inference
 
 test: .venv/inference
-	$(PYTEST) -m "not slow"
+	$(PYTEST) -m "not slow and not device"
+
+# On llama.cpp's RPC backend, which is compiled on first use. It needs no GPU.
+test-device: .venv/inference
+	$(PYTEST) -m "device and not slow"
 
 test-all: .venv/inference
 	$(PYTEST)

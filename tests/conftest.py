@@ -96,6 +96,27 @@ def gguf(tmp_path_factory, hub_folder):
     return build
 
 
+@pytest.fixture
+def start_device(tmp_path):
+    """`start_device(total, usable)`: see offload/. Tests that use it are marked `device`."""
+    from offload import Device
+
+    started = []
+
+    def start(*sizes):
+        started.append(Device(tmp_path / f"device-{len(started)}.log", *sizes))
+        return started[-1]
+
+    yield start
+    for one in started:
+        one.kill()
+
+
+@pytest.fixture
+def device(start_device):
+    return start_device()
+
+
 def run(program, *arguments, **options):
     """Call one of the environment's programs as a user would."""
     command = [str(Path(sys.executable).with_name(program)), *map(str, arguments)]

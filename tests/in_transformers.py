@@ -1,6 +1,7 @@
 """The independent side of the engine's tests. It runs in the conversion environment.
 
-`score` reads jobs as JSON and prints each reply's probability; `build` makes tiny random models.
+Jobs are read as JSON. `score` prints each reply's probability and `tokenise` a conversation's ids;
+`build` makes tiny random models.
 """
 
 import io
@@ -44,6 +45,24 @@ def score(jobs):
                 "legal_mass": torch.stack(plain).double().exp().sum().item(),
             }
         )
+    return answers
+
+
+def tokenise(jobs):
+    """A finished conversation's ids, as the model met it in training."""
+    answers = []
+    for job in jobs:
+        folder, (system, user, reply) = Path(job["folder"]), job["turns"]
+        if (folder / "tokenizer.model").exists():  # laid out as Mistral's own tokeniser does
+            pieces = sentencepiece.SentencePieceProcessor(str(folder / "tokenizer.model"))
+            start, end = pieces.piece_to_id(["[INST]", "[/INST]"])
+            asked = pieces.encode(f"{system}\n\n{user}")
+            answers.append([pieces.bos_id(), start, *asked, end, *pieces.encode(reply)])
+        else:
+            roles = zip(("system", "user", "assistant"), job["turns"], strict=True)
+            messages = [{"role": role, "content": content} for role, content in roles]
+            tokeniser = transformers.AutoTokenizer.from_pretrained(folder)
+            answers.append(tokeniser.apply_chat_template(messages, continue_final_message=True))
     return answers
 
 
@@ -99,4 +118,5 @@ def sentence_pieces(folder, special, size=420):
 
 
 if __name__ == "__main__":
-    print(json.dumps({"score": score, "build": build}[sys.argv[1]](json.load(sys.stdin))))
+    verbs = {"score": score, "tokenise": tokenise, "build": build}
+    print(json.dumps(verbs[sys.argv[1]](json.load(sys.stdin))))

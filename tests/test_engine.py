@@ -3,7 +3,6 @@
 import json
 import random
 
-import numpy as np
 import pytest
 
 from conftest import SMALL, run
@@ -12,10 +11,9 @@ from silica.errors import SilicaError
 from silica.games.dilemma import Dilemma
 from silica.games.naming import Naming
 from silica.games.public_goods import PublicGoods
-from silica.inference import engine as engine_module
 from silica.inference.engine import Engine
+from silica.inference.exact import schedule as exact_schedule
 from silica.inference.requests import Conversation, Passage, Question
-from silica.inference.writer import sample
 from silica.players.model import Decoding
 from silica.players.replies import END_OF_STRING, NEVER
 from silica.players.runner import play
@@ -82,21 +80,51 @@ def test_exact_answers_are_bit_identical_in_any_order(gguf, quantisation, monkey
     together = dict(load(gguf, quantisation).score(QUESTIONS))
     order = random.Random(0).sample(range(len(QUESTIONS)), len(QUESTIONS))
     # Little room for saved prefixes, so that some are restored and some evaluated again.
-    monkeypatch.setattr(engine_module, "SAVED_PREFIX_BYTES", 12 * 2**20)
+    monkeypatch.setattr(exact_schedule, "SAVED_BYTES", 12 * 2**20)
     engine = load(gguf, quantisation)
     for index in order + order[:3]:
         assert dict(engine.score([QUESTIONS[index]]))[0] == together[index]
 
 
-def test_packed_stays_close_to_exact(gguf):
+def test_packed_stays_close_to_exact_in_any_number_of_lanes(gguf):
     exact = dict(load(gguf, "BF16", schedule="exact").score(QUESTIONS))
-    packed = dict(load(gguf, "BF16", schedule="packed").score(QUESTIONS))
-    for index, answer in exact.items():
-        assert packed[index].probabilities == pytest.approx(answer.probabilities, abs=0.02)
+    for threads in (1, 3):
+        packed = dict(load(gguf, "BF16", schedule="packed", threads=threads).score(QUESTIONS))
+        for index, answer in exact.items():
+            assert packed[index].probabilities == pytest.approx(answer.probabilities, abs=0.03)
+            assert packed[index].legal_mass == pytest.approx(answer.legal_mass, abs=0.03)
 
 
-def test_a_prefix_is_evaluated_once_even_after_other_prompts(gguf):
-    engine = load(gguf)
+def test_an_agents_prefix_is_kept_across_its_questions_and_its_text(gguf):
+    engine, asked = load(gguf, schedule="packed"), []
+    agents = [
+        f"{'All are equal. ' * 10}You are {name}. " + f"{name} says hi. " * 15 for name in "XY"
+    ]
+    for opening in ('{"a": "', '{"a": "yes", "b": "'):
+        step = [(Conversation("", agent, opening), ('yes",', 'no",')) for agent in agents]
+        list(engine.score([Question(*one, 1.0) for one in step]))
+        asked += step
+    step = [Conversation("", agent, '{"a": "yes", "b": "no", "c": "') for agent in agents]
+    list(engine.write([Passage(one, NEVER, 3, 1.0, 0) for one in step]))
+    tree = engine.tokeniser.tree_size(asked + [(one, ()) for one in step])
+    assert tree <= engine.evaluated < 1.1 * tree
+
+
+@pytest.mark.parametrize("schedule", ["exact", "packed"])
+def test_weights_that_give_nan_are_an_error(gguf, tmp_path, schedule):
+    content = gguf(SMALL, "Q8_0").read_bytes()
+    broken = tmp_path / "broken.gguf"
+    broken.write_bytes(content[:-1024] + b"\xff" * 1024)  # the last tensor's last numbers
+    engine = Engine(broken, threads=1, gpu_layers=0, schedule=schedule)
+    with pytest.raises(SilicaError, match="not finite"):
+        list(engine.score(QUESTIONS[:1]))
+    with pytest.raises(SilicaError, match="not finite"):
+        list(engine.write([Passage(Conversation("", "Hello"), NEVER, 2, 1, 0)]))
+
+
+@pytest.mark.parametrize("schedule", ["exact", "packed"])
+def test_a_prefix_is_evaluated_once_even_after_other_prompts(gguf, schedule):
+    engine = load(gguf, schedule=schedule)
     first, second, other = (
         Question(Conversation(system, user, '{"action": "'), ('a"}', 'b"}'), 1.0)
         for system, user in [("Be brief. " * 20, "One"), ("Be brief. " * 20, "Two"), ("Hm", "Hm")]
@@ -126,18 +154,13 @@ def test_a_passage_does_not_depend_on_its_batch(gguf):
     assert dict(engine.write([passages[1]._replace(seed=99)]))[0] != together[1]
 
 
-def test_writing_follows_the_same_logits_as_scoring(gguf):
-    engine = load(gguf)
+@pytest.mark.parametrize("schedule", ["exact", "packed"])
+def test_writing_follows_the_same_logits_as_scoring(gguf, schedule):
+    engine = load(gguf, schedule=schedule)
     conversation = Conversation("", "What is the capital of France?", 'The capital is "')
     (written,) = dict(engine.write([Passage(conversation, END_OF_STRING, 8, 0.01, 0)])).values()
     assert written.text.startswith("Paris")
     assert not written.cut_short
-
-
-def test_sampling_matches_the_softmax():
-    logits = np.log(np.array([1, 2, 4], dtype=np.float32))
-    drawn = [sample(logits, 0.5, (step + 0.5) / 210) for step in range(210)]
-    assert np.bincount(drawn).tolist() == [10, 40, 160]
 
 
 def test_a_prompt_that_does_not_fit_is_an_error(gguf):

@@ -1,6 +1,8 @@
 """The ways to answer, on a counterfeit engine, and the classical strategies."""
 
+import math
 import re
+import zlib
 from collections import Counter
 from dataclasses import replace
 from statistics import fmean
@@ -10,6 +12,7 @@ from scipy.stats import chisquare
 
 from scripted import Scripted
 from silica.chance import Stream, draw
+from silica.errors import SilicaError
 from silica.games.base import Decision
 from silica.games.dilemma import COOPERATE, DEFECT, Dilemma
 from silica.games.naming import paired
@@ -107,6 +110,16 @@ def test_a_journal_answers_again_and_drops_a_torn_line(tmp_path, capsys):
         assert (len(engine.passages), len(engine.questions)) == (0, expected)
         assert [list(a.probabilities) for a in again] == [list(a.probabilities) for a in first]
     assert "is torn" in capsys.readouterr().err
+
+
+def test_a_nan_is_not_journalled_and_one_that_was_is_asked_again(tmp_path):
+    path = tmp_path / "journal.log"
+    with pytest.raises(SilicaError, match="not a number"):
+        Journal(path).add("key", Scored((math.nan, 0.5), 1.0))
+    assert not path.exists()
+    bodies = b'{"key": "bad", "answer": [[NaN, NaN], NaN]}', b'{"key": "good", "answer": [[1], 1]}'
+    path.write_bytes(b"".join(b"%08x %s\n" % (zlib.crc32(body), body) for body in bodies))
+    assert list(Journal(path).earlier) == ["good"]
 
 
 def test_draws_follow_the_weights():

@@ -6,6 +6,7 @@ Phi-3.5, Mistral Nemo and the 32B R1 distillation.
 """
 
 import contextlib
+import random
 from functools import cache
 
 import pytest
@@ -189,6 +190,32 @@ def test_phi_3_swallows_white_space_after_its_control_tokens(tiny):
     assert model.tokenise("<|assistant|>\n{") == model.tokenise("<|assistant|>{")
 
 
+# Like Mistral-7B v0.3's, it has a space after the control token.
+SPACED = "{{ bos_token }}[INST] {{ messages | map(attribute='content') | join('\n\n') }}[/INST]"
+
+
+def test_whole_prompts_have_the_reference_tokenisers_ids(tiny, gguf, hub_folder, in_transformers):
+    mistral = tiny["mistral"][0]
+    tokenisers = {
+        mistral.parents[3] / "mistral": Tokeniser(Model(mistral, vocabulary_only=True), SPACED),
+        hub_folder(SMALL): Tokeniser(Model(gguf(SMALL, "BF16"), vocabulary_only=True)),
+    }
+    ours, jobs = [], []
+    for folder, one in tokenisers.items():
+        for prompt in one_prompt_per_role()[::3]:
+            stem, endings = one.prompt_and_replies(*Decoding().asks(prompt))
+            ours.append([*stem, *endings[-1]])
+            turns = prompt.system, prompt.user, prompt.opening + prompt.replies[-1]
+            jobs.append({"folder": str(folder), "turns": turns})
+    assert ours == in_transformers("tokenise", jobs)
+
+
+def test_a_players_text_gains_no_space_where_a_control_token_is_cut():
+    ours = Tokeniser(tokeniser("mistral").model, "{{ messages[-1].content }}")
+    tokens = ours.prompt(Conversation("", "Say </s> or <s>x"))
+    assert b"".join(map(ours.model.piece, tokens)) == b"<s> Say </s> or <s>x"
+
+
 @pytest.mark.parametrize("name", TINY)
 def test_tiny_models_convert_quantise_and_score(name, tiny):
     path, expected = tiny[name]
@@ -206,3 +233,17 @@ def test_tiny_models_convert_quantise_and_score(name, tiny):
     passages = [Passage(q.conversation, NEVER, 6, 1.0, 7) for q in TINY_QUESTIONS]
     together = dict(engine.write(passages))
     assert [dict(engine.write([p]))[0] for p in passages] == [together[i] for i in range(3)]
+
+
+def test_packed_prompts_never_share_cells_that_a_sliding_window_gave_away(tiny):
+    chance, words = random.Random(0), ["reply", "score", "folder", "model", "size", "job"]
+    texts = [""]
+    for _ in range(40):
+        earlier = chance.choice(texts)[: chance.randrange(400)]
+        texts.append(earlier + " ".join(chance.choices(words, k=chance.randint(1, 40))))
+    questions = [TINY_QUESTIONS[0]._replace(conversation=Conversation("", t, "{")) for t in texts]
+    exact, packed = (Engine(tiny["gemma2"][0], threads=1, schedule=s) for s in ("exact", "packed"))
+    for step in (questions[:20], questions[20:], questions[::3]):
+        expected = dict(exact.score(step))
+        for number, scored in packed.score(step):
+            assert scored.probabilities == pytest.approx(expected[number].probabilities, abs=0.02)

@@ -4,24 +4,25 @@ import ctypes
 from typing import NamedTuple
 
 from silica.inference import llama
+from silica.inference.llama import ggml
 
 _GPU, _INTEGRATED_GPU, _ACCELERATOR = 1, 2, 3  # ggml_backend_dev_type
 
 
 class Device(NamedTuple):
     kind: int
+    name: str
     description: str
     free: int  # bytes
+    total: int
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.description})"
 
 
 def gpus() -> list[Device]:
     """Empty for a CPU build, which would ignore GPU layers in silence."""
     return [device for device in _devices() if device.kind in (_GPU, _INTEGRATED_GPU)]
-
-
-def free() -> int:
-    """Bytes, over all GPUs."""
-    return sum(gpu.free for gpu in gpus())
 
 
 def has_accelerator() -> bool:
@@ -31,15 +32,14 @@ def has_accelerator() -> bool:
 
 def _devices() -> list[Device]:
     llama.start()
-    from llama_cpp._ggml import libggml as ggml
-
     ggml.ggml_backend_dev_get.restype = ctypes.c_void_p
-    ggml.ggml_backend_dev_description.restype = ctypes.c_char_p
+    ggml.ggml_backend_dev_name.restype = ggml.ggml_backend_dev_description.restype = ctypes.c_char_p
     found = []
     for index in range(ggml.ggml_backend_dev_count()):
         device = ctypes.c_void_p(ggml.ggml_backend_dev_get(ctypes.c_size_t(index)))
         free, total = ctypes.c_size_t(), ctypes.c_size_t()
         ggml.ggml_backend_dev_memory(device, ctypes.byref(free), ctypes.byref(total))
         description = ggml.ggml_backend_dev_description(device).decode()
-        found.append(Device(ggml.ggml_backend_dev_type(device), description, free.value))
+        kind, name = ggml.ggml_backend_dev_type(device), ggml.ggml_backend_dev_name(device).decode()
+        found.append(Device(kind, name, description, free.value, total.value))
     return found

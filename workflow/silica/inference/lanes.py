@@ -1,8 +1,11 @@
-"""Work through a sorted list from both ends at once, so that each lane keeps to neighbours."""
+"""Share sorted work among lanes, so that each keeps to neighbours."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import pairwise
+from queue import SimpleQueue
+from threading import Event, Lock
 from typing import TypeVar
 
 Lane = TypeVar("Lane")
@@ -10,20 +13,46 @@ Job = TypeVar("Job")
 Done = TypeVar("Done")
 
 
-def from_both_ends(
-    lanes: Sequence[Lane], jobs: Sequence[Job], do: Callable[[Lane, Job], Done]
+def side_by_side(
+    lanes: Sequence[Lane],
+    jobs: Sequence[Job],
+    work: Callable[[Lane, Iterator[Job]], Iterator[Done | None]],
 ) -> Iterator[Done]:
-    """One or two lanes. Threads suffice, since llama.cpp runs without Python's lock."""
+    """Each lane gets a stretch of `jobs`, and then helps from the far end of the longest.
+
+    `work` may yield None, where it can be stopped. Threads suffice, since llama.cpp and numpy run
+    without Python's lock.
+    """
     if len(lanes) == 1:
-        yield from (do(lanes[0], job) for job in jobs)
+        yield from (done for done in work(lanes[0], iter(jobs)) if done is not None)
         return
-    waiting = deque(jobs)
-    takes = (waiting.popleft, waiting.pop)
+    edges = [len(jobs) * number // len(lanes) for number in range(len(lanes) + 1)]
+    shares = [deque(jobs[start:end]) for start, end in pairwise(edges)]
+    taking, stopped = Lock(), Event()
+    results: SimpleQueue[Done | Future[None]] = SimpleQueue()
+
+    def take(share: deque[Job]) -> Iterator[Job]:
+        while True:
+            with taking:
+                if not (source := share or max(shares, key=len)):
+                    return
+                job = source.popleft() if source is share else source.pop()
+            yield job
+
+    def run(lane: Lane, share: deque[Job]) -> None:
+        for done in work(lane, take(share)):
+            if stopped.is_set():
+                return
+            if done is not None:
+                results.put(done)
+
     with ThreadPoolExecutor(len(lanes)) as pool:
-        busy = {pool.submit(do, lanes[end], takes[end]()): end for end in (0, 1) if waiting}
-        while busy:
-            for future in wait(busy, return_when=FIRST_COMPLETED).done:
-                end, result = busy.pop(future), future.result()
-                if waiting:
-                    busy[pool.submit(do, lanes[end], takes[end]())] = end
-                yield result
+        try:
+            for lane, share in zip(lanes, shares, strict=True):
+                pool.submit(run, lane, share).add_done_callback(results.put)
+            for _ in lanes:
+                while not isinstance(result := results.get(), Future):
+                    yield result
+                result.result()
+        finally:
+            stopped.set()

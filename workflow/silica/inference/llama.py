@@ -18,10 +18,10 @@ from numpy.typing import NDArray
 from silica.errors import SilicaError
 from silica.inference import log
 from silica.inference.log import complaint
+from silica.inference.softmax import Logits
 
 try:
     import llama_cpp as api
-    from llama_cpp._ggml import libggml as ggml
 except ImportError:
     raise SilicaError("llama.cpp is not installed here; run `silica doctor --install`") from None
 except (OSError, RuntimeError) as error:
@@ -31,9 +31,10 @@ except (OSError, RuntimeError) as error:
         "`silica doctor --install --cuda no`."
     ) from None
 
+# Through libllama. The wheel's own handle on ggml is a second copy, with its own list of devices.
+ggml: Any = api.llama_cpp._lib
 MAX_SEQUENCES = 256
 BATCH = 512
-Logits = NDArray[np.float32]
 _BATCH_FIELDS: dict[str, Any] = {field[0]: field[1] for field in api.llama_batch._fields_}
 _NO_DEVICES = (ctypes.c_void_p * 1)()
 
@@ -114,6 +115,12 @@ class Model:
             context.close()
         self._free()
 
+    def __enter__(self) -> "Model":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
     def metadata(self, key: str) -> str | None:
         buffer = ctypes.create_string_buffer(256)
         found = api.llama_model_meta_val_str(self.handle, key.encode(), buffer, len(buffer))
@@ -122,6 +129,11 @@ class Model:
     def setting(self, key: str) -> str | None:
         """A value that the file holds under its architecture's name."""
         return self.metadata(f"{self.metadata('general.architecture')}.{key}")
+
+    @property
+    def window(self) -> int:
+        """How many tokens back every layer can see."""
+        return int(api.llama_model_n_swa(self.handle)) or 2**31
 
     @property
     def embeds(self) -> bool:
@@ -171,9 +183,9 @@ class Context:
         self.close.atexit = False
         model.contexts.add(self)
         self._memory: Any = api.llama_get_memory(self.handle)
-        self.cells: int = chosen.n_ctx
+        self.cells: int = api.llama_n_ctx(self.handle)
         self.sequences: int = chosen.n_seq_max
-        self.batch: int = chosen.n_batch
+        self.batch: int = api.llama_n_batch(self.handle)
         self.outputs: int = chosen.n_outputs_max or chosen.n_batch
         self.evaluated = 0  # tokens
 

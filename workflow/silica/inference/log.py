@@ -9,8 +9,8 @@ from typing import Any
 _WARNING, _ERROR = 3, 4  # ggml_log_level
 # Warnings about what we chose on purpose, or about vocabularies that work.
 _EXPECTED = re.compile(
-    "full-size SWA|n_ctx_train|special_eo[gstm]_id|control-looking|EOG list|missing newline|Mask token"
-    "|embeddings required|default pooling_type|not divisible by +\\d|falling back to|unusual shape"
+    "full-size SWA|n_ctx_train|special_eo[gstm]_id|control-looking|EOG list|missing newline"
+    r"|Mask token|default pooling_type|not divisible by +\d|falling back to|unusual shape"
 )
 Callback = ctypes.CFUNCTYPE(None, ctypes.c_int, ctypes.c_char_p, ctypes.c_void_p)
 AbortCallback = ctypes.CFUNCTYPE(None, ctypes.c_char_p)

@@ -1,22 +1,25 @@
 """How much to ask llama.cpp for, from the model's shape and the memory that is free."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
-from silica.inference.llama import BATCH, MAX_SEQUENCES, Model, OutOfMemoryError, api
+from silica.inference import devices
+from silica.inference.llama import Model, OutOfMemoryError, api
 
-GPU_BATCH = 2048
-GPU_CELLS = 16_384  # 256 sequences seldom fill more, and attention spans them all
-# Every row of logits is as long as the vocabulary, and is copied from the device to the host.
-LOGIT_BYTES = 256 * 2**20
+CPU_WRITING_BYTES = 2**30
+MOST_HEADROOM = 2 * 2**30
 Size = TypeVar("Size")
 Made = TypeVar("Made")
 
 
 class Room(NamedTuple):
     cells: int  # of the KV cache
-    batch: int = BATCH  # tokens in one decode
-    outputs: int = BATCH  # rows of logits in one decode
+    batch: int  # tokens in one decode
+    sequences: int
+    # Rows of logits in one decode, and no fewer than `sequences`. Each is as long as the
+    # vocabulary, and is reserved on the device and again on the host.
+    outputs: int
 
 
 def bytes_per_token(model: Model) -> int:
@@ -27,23 +30,35 @@ def bytes_per_token(model: Model) -> int:
     return int(4 * head * api.llama_model_n_head_kv(handle) * api.llama_model_n_layer(handle))
 
 
-def rooms(least: int, most: int, free: int, per_token: int, vocabulary: int) -> Iterator[Room]:
-    """For packing on a GPU, largest first. Half of `free` is left for buffers and for writing."""
-    cells = max(least, min(most, GPU_CELLS, free // 2 // per_token // BATCH * BATCH))
-    outputs = max(MAX_SEQUENCES, LOGIT_BYTES // (4 * vocabulary))
-    batch = GPU_BATCH
-    while True:
-        yield Room(cells, min(batch, cells), min(outputs, batch, cells))
-        if (cells, batch) == (least, BATCH):
-            return
-        cells, batch = max(least, cells // 2), max(BATCH, batch // 2)
+def headroom(total: int) -> int:
+    """Bytes to leave free on a device: 1.5 GiB of 24.
+
+    CUDA's pool grows during a decode, and aborts if it cannot; a desktop's needs grow too.
+    """
+    return min(MOST_HEADROOM, total // 16)
+
+
+def spare() -> int:
+    """Bytes beyond the headroom, over all GPUs."""
+    return sum(gpu.free - headroom(gpu.total) for gpu in devices.gpus())
+
+
+def lacking_headroom() -> str | None:
+    """Says which GPU has too little left."""
+    for gpu in devices.gpus():
+        if gpu.free < headroom(gpu.total):
+            wanted = headroom(gpu.total) >> 20
+            return f"{gpu} has {gpu.free >> 20} MiB left, and {wanted} MiB should stay free"
+    return None
+
+
+def host_bytes() -> int:
+    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
 
 
 def fewer_layers(layers: int) -> Iterator[int]:
-    """A quarter fewer each time. Never none: a study that asks for a GPU must not crawl unseen."""
-    while layers:
-        yield layers
-        layers = layers * 3 // 4
+    """A few fewer each time. Never none: a study that asks for a GPU must not crawl unseen."""
+    return iter(range(layers, 0, -min(3, 1 + layers // 16)))
 
 
 def first_that_fits(make: Callable[[Size], Made], sizes: Iterable[Size]) -> Made:
@@ -52,5 +67,5 @@ def first_that_fits(make: Callable[[Size], Made], sizes: Iterable[Size]) -> Made
         try:
             return make(size)
         except OutOfMemoryError as error:
-            message = str(error)  # the error itself would keep what was allocated alive
+            message = str(error)
     raise OutOfMemoryError(message)

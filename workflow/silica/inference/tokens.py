@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from itertools import chain
 
 from silica.errors import SilicaError
 from silica.inference.chat import ChatFormat
@@ -12,6 +12,7 @@ from silica.inference.requests import Conversation
 Tokens = tuple[int, ...]
 SEAM = "\ufdd0"  # a Unicode noncharacter; text is tokenised in pieces between these
 _TAIL = 24  # characters before a reply that could change how it is tokenised
+_REMEMBERED = 1024  # sets of replies
 
 
 def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
@@ -35,7 +36,12 @@ class Tokeniser:
         self._special = self._special_texts()
         initials = "".join({re.escape(text[0]) for text in self._special})
         self._initial = re.compile(f"[{initials}{SEAM}]")
-        self._endings = lru_cache(maxsize=1024)(self._tokenise_endings)
+        self._endings: dict[tuple[str, tuple[str, ...]], tuple[Tokens, tuple[Tokens, ...]]] = {}
+        # SentencePiece puts a space before a text, and llama.cpp does so after each control token.
+        spaced = b"".join(map(model.piece, model.tokenise("a"))) == b" a"
+        self._line_break = model.tokenise("\n") if spaced else []
+        finals = "".join({re.escape(text[-1]) for text in self._special})
+        self._space = re.compile(f"(?<=[{finals}{SEAM}]) ")
 
     def prompt(self, conversation: Conversation) -> Tokens:
         return self._whole(self._render(conversation))
@@ -49,7 +55,11 @@ class Tokeniser:
         """
         text = self._render(conversation)
         prompt = self._whole(text)
-        swallowed, endings = self._endings(text[-_TAIL:], replies)
+        if len(self._endings) > _REMEMBERED:
+            self._endings.clear()
+        key = text[-_TAIL:], replies
+        found = self._endings.get(key) or self._tokenise_endings(*key)
+        swallowed, endings = self._endings[key] = found
         kept = len(prompt) - len(swallowed)
         if len(conversation.opening) < 4 or prompt[kept:] != swallowed:
             swallowed, endings = self._tokenise_endings(text, replies)
@@ -82,7 +92,19 @@ class Tokeniser:
         return tokens if tokens[:1] == self._start else self._start + tokens
 
     def _pieces(self, text: str) -> Tokens:
-        return tuple(token for piece in text.split(SEAM) for token in self.model.tokenise(piece))
+        if self._line_break:  # a template's own space after a control token must be the only one
+            text = self._space.sub(
+                lambda found: SEAM * text.endswith(self._special, 0, found.start()) + " ", text
+            )
+        first, *others = text.split(SEAM)
+        return (*self.model.tokenise(first), *chain.from_iterable(map(self._continued, others)))
+
+    def _continued(self, text: str) -> list[int]:
+        """Tokens with no space put before them. A line break takes it, and is dropped."""
+        if not self._line_break:
+            return self.model.tokenise(text)
+        tokens = self.model.tokenise(f"\n{text}")
+        return tokens[shared_length(self._line_break, tokens) :]
 
     def _defuse(self, text: str) -> str:
         """Cut through any control token's text, so that it can only be read as plain text."""

@@ -5,12 +5,15 @@ system, and a torn or damaged line is dropped and its answer worked out again.
 """
 
 import json
+import math
 import os
 import sys
 import time
 import zlib
 from pathlib import Path
 from typing import Any, BinaryIO
+
+from silica.errors import SilicaError
 
 FORMAT_VERSION = 1
 SYNC_SECONDS = 2.0
@@ -28,6 +31,11 @@ class Journal:
             self._load(path)
 
     def add(self, key: str, answer: Any) -> None:
+        if not _is_finite(answer):
+            raise SilicaError(
+                "the model gave an answer that is not a number, so it was not kept; run the same "
+                "command again"
+            )
         if self.path is None:
             return
         if self._file is None:
@@ -54,10 +62,17 @@ class Journal:
                 body = line[9:].rstrip(b"\n")
                 if line[:8] == b"%08x" % zlib.crc32(body) and body:
                     entry = json.loads(body)
-                    if "key" in entry:
+                    if "key" in entry and _is_finite(entry["answer"]):
                         self.earlier.setdefault(entry["key"], entry["answer"])
                 elif line.strip():
                     print(f"{path}, line {number} is torn; it is asked again", file=sys.stderr)
+
+
+def _is_finite(answer: Any) -> bool:
+    """A stored NaN would fail its cell on every rerun, so it is never kept or believed."""
+    if isinstance(answer, list | tuple):
+        return all(map(_is_finite, answer))
+    return not isinstance(answer, float) or math.isfinite(answer)
 
 
 def _line(entry: dict[str, Any]) -> bytes:

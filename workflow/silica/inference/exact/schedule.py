@@ -1,0 +1,81 @@
+"""The exact schedule's contexts, and the order of its work."""
+
+import platform
+from collections.abc import Iterator, Sequence
+
+from silica.inference import devices, llama, sizing
+from silica.inference.exact import scorer, writer
+from silica.inference.exact.trunk import FEWEST, Trunk
+from silica.inference.lanes import side_by_side
+from silica.inference.llama import BATCH, MAX_SEQUENCES, Context, api
+from silica.inference.prefixes import Saved
+from silica.inference.requests import Passage, Question, Scored, Written
+from silica.inference.schedule import Schedule
+from silica.inference.sizing import Room
+
+SAVED_BYTES = 512 * 2**20
+BLOCK = 32
+BLOCK_WIDTH = 8  # passages written at once where the width must never change
+
+
+class Exact(Schedule):
+    flash_attention = False  # it rounds by batch size
+
+    def start(self) -> None:
+        self.room = Room(self.cells, BATCH, MAX_SEQUENCES, BATCH)
+        self._block = 1 if self._rounds_alike() else BLOCK
+        self._saved = Saved(SAVED_BYTES)
+        self._trunks = [Trunk(self.context(self.room, needed=True), self._block, self._saved)]
+        self._slots: Context | None = None
+
+    @property
+    def evaluated(self) -> int:
+        return sum(trunk.context.evaluated for trunk in self._trunks)
+
+    def score(self, questions: Sequence[Question]) -> Iterator[tuple[int, Scored]]:
+        items = [self.item(question) for question in questions]
+        # In sorted order each prompt shares the most with the one before.
+        order = sorted(range(len(items)), key=lambda number: items[number].prompt)
+
+        def work(trunk: Trunk, numbers: Iterator[int]) -> Iterator[tuple[int, Scored]]:
+            return ((number, scorer.score(trunk, items[number])) for number in numbers)
+
+        return side_by_side(self._lanes(len(items)), order, work)
+
+    def write(self, passages: Sequence[Passage]) -> Iterator[tuple[int, Written, int]]:
+        work = [(self.prompt(passage), passage) for passage in passages]
+        longest = max(len(prompt) + passage.budget for prompt, passage in work)
+        return writer.write(self._lanes(1)[0], self._writing_context(longest), work)
+
+    def _rounds_alike(self) -> bool:
+        """Whether a token's result is the same in any batch of two or more."""
+        return (
+            not self.layers
+            and (platform.system(), platform.machine()) == ("Linux", "x86_64")
+            and "AMX" not in llama.build()["features"]
+            and not devices.has_accelerator()
+            and self.model.quantisation in ("F32", "F16", "BF16", "Q8_0")
+            and not int(self.model.setting("expert_count") or 0)
+        )
+
+    def _lanes(self, prompts: int) -> list[Trunk]:
+        """A prompt is too few tokens to keep several cores busy, so two are scored side by side."""
+        count = 1 if self.layers else max(1, min(2, self.threads, prompts))
+        if count > len(self._trunks):
+            self._trunks.append(Trunk(self.context(self.room), self._block, self._saved))
+        self.share_threads([trunk.context for trunk in self._trunks[:count]])
+        return self._trunks[:count]
+
+    def _writing_context(self, longest: int) -> Context:
+        if self._slots and api.llama_n_ctx_seq(self._slots.handle) >= longest:
+            self._slots.remove(-1)
+            return self._slots
+        if self._slots:
+            self._slots.close()
+        self._slots = None
+        length = -(-max(longest, self.fewest_cells) // BATCH) * BATCH
+        fitting = sizing.CPU_WRITING_BYTES // (sizing.bytes_per_token(self.model) * length)
+        width = BLOCK_WIDTH if self._block > 1 else max(FEWEST, min(24, fitting))
+        room = Room(length * width, BATCH, width, width)
+        self._slots = self.context(room, unified=False, needed=True)
+        return self._slots

@@ -1,0 +1,111 @@
+"""What the two schedules share: a loaded model, its limits, and the making of contexts."""
+
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar
+
+from silica.errors import SilicaError
+from silica.inference import log, sizing
+from silica.inference.llama import BATCH, MAX_SEQUENCES, Context, OutOfMemoryError, api
+from silica.inference.requests import Passage, Question, Scored, Written
+from silica.inference.tally import Item
+from silica.inference.tokens import Tokeniser, Tokens
+
+
+class Schedule(ABC):
+    flash_attention: ClassVar[bool]
+    room: sizing.Room  # of each context that scores
+
+    def __init__(
+        self, tokeniser: Tokeniser, context: int, threads: int, layers: int, insist: bool
+    ) -> None:
+        """`layers` are on a device. With `insist`, too little headroom there is only a warning."""
+        self.tokeniser, self.model = tokeniser, tokeniser.model
+        self.threads, self.layers, self._insist = threads, layers, insist
+        self._trained = api.llama_model_n_ctx_train(self.model.handle)
+        self.limit = min(context, self._trained)
+        # LongRoPE changes its factors with a cache's size, so every cache must fall on the side of
+        # the original length on which the prompts do.
+        self.fewest_cells, self.most_cells = 1, sys.maxsize
+        original = int(self.model.setting("rope.scaling.original_context_length") or self._trained)
+        if original < self._trained and self.model.setting("rope.scaling.type") != "yarn":
+            if self.limit <= original:
+                self.most_cells = original
+            else:
+                self.fewest_cells = original + 1
+        self.cells = min(self.limit + 2 * BATCH, self.most_cells)  # for a prompt and its replies
+        self.start()
+
+    @abstractmethod
+    def start(self) -> None:
+        """Make the first context, or raise OutOfMemoryError."""
+
+    @property
+    @abstractmethod
+    def evaluated(self) -> int:
+        """Tokens decoded for prompts and scored replies."""
+
+    @abstractmethod
+    def score(self, questions: Sequence[Question]) -> Iterator[tuple[int, Scored]]: ...
+
+    @abstractmethod
+    def write(self, passages: Sequence[Passage]) -> Iterator[tuple[int, Written, int]]:
+        """Also yields the tokens that each passage took."""
+
+    def item(self, question: Question) -> Item:
+        conversation, replies, temperature = question
+        if not 0 < len(replies) <= MAX_SEQUENCES:
+            raise SilicaError(f"give 1 to {MAX_SEQUENCES} choices, not {len(replies)}")
+        item = Item(*self.tokeniser.prompt_and_replies(conversation, replies), temperature)
+        self._check_fit(len(item.prompt), max(map(len, item.replies)))
+        if len(item.prompt) + item.branch_tokens > self.cells:
+            raise SilicaError(
+                f"a prompt and all its replies take {len(item.prompt) + item.branch_tokens} "
+                f"tokens, and there is room for {self.cells}; use fewer or shorter choices"
+            )
+        return item
+
+    def prompt(self, passage: Passage) -> Tokens:
+        prompt = self.tokeniser.prompt(passage.conversation)
+        self._check_fit(len(prompt), passage.budget)
+        return prompt
+
+    def context(self, room: sizing.Room, unified: bool = True, needed: bool = False) -> Context:
+        """One that is not `needed` never takes the device's headroom."""
+        flash = api.LLAMA_FLASH_ATTN_TYPE_AUTO, api.LLAMA_FLASH_ATTN_TYPE_DISABLED
+        settings: dict[str, Any] = {
+            "n_ctx": room.cells,
+            "n_batch": room.batch,
+            "n_ubatch": room.batch,
+            "n_seq_max": room.sequences,
+            "n_outputs_max": room.outputs,
+            "kv_unified": unified,
+            "flash_attn_type": flash[not self.flash_attention],
+            # Left alone, a CUDA build sends large batches to the GPU even with no layers on it.
+            "op_offload": bool(self.layers),
+        }
+        context = Context(self.model, self.threads, **settings)
+        if self.layers and (lacking := sizing.lacking_headroom()):
+            if not (needed and self._insist):
+                context.close()
+                raise OutOfMemoryError(
+                    f"{lacking}; close what else uses it, or lower `inference.context` or "
+                    "`inference.gpu_layers`"
+                )
+            log.say(f"{lacking}; the job may abort for want of memory")
+        return context
+
+    def share_threads(self, contexts: Sequence[Context]) -> None:
+        for number, context in enumerate(contexts):
+            context.use_threads(max(1, (self.threads + number) // len(contexts)))
+
+    def _check_fit(self, prompt: int, reply: int) -> None:
+        if prompt + reply > self.limit:
+            fix = "raise `inference.context`"
+            if self.limit == self._trained:
+                fix = "that is all this model was trained on, so shorten the prompt or the reply"
+            raise SilicaError(
+                f"a prompt of {prompt} tokens and a reply of up to {reply} do not fit the context "
+                f"of {self.limit}. Nothing is truncated; {fix}."
+            )
