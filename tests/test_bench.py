@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from conftest import SMALL, run
-from silica.bench import battery, freeze, peers, society, text, trace
+from silica.bench import battery, freeze, peers, text, trace
 from silica.inference.llama import Model
 from silica.inference.tokens import Tokeniser
 from silica.players.model import Decoding
@@ -30,7 +30,7 @@ def test_the_trace_is_the_battery_at_the_papers_run_counts_in_today_s_words():
 
 
 def test_the_society_is_a_full_one_at_the_papers_size_in_today_s_words():
-    rounds, origin = trace.read(society.FROZEN), trace.played_by(society.FROZEN)
+    rounds, origin = trace.read(trace.SOCIETY), trace.played_by(trace.SOCIETY)
     task = load_study("paper").task("Qwen2.5-7B", origin["cell"])
     assert (rounds, origin["context"]) == (freeze.rehearsed(task), task.context)
     assert [len(part.steps[0]) for part in rounds.values()] == list(range(5, 51, 5))

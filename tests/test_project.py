@@ -143,7 +143,7 @@ def test_the_workflow_asks_for_llama_cpp_only_if_it_could_then_start(workdir, mo
 
     asked = []
     monkeypatch.setattr(preflight, "check_source", lambda model: asked.append(model.name))
-    monkeypatch.setattr(preflight, "check_engine", lambda study: asked.append("llama.cpp"))
+    monkeypatch.setattr(preflight, "self_test", lambda *_, **__: asked.append("llama.cpp"))
     preflight.require(write_study(models=[SERVED]), [])
     assert asked == ["served"]
 

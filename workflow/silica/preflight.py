@@ -11,6 +11,9 @@ from silica import cuda
 from silica.errors import SilicaError
 from silica.paths import MODELS
 from silica.project import engine
+from silica.selftest import launch
+from silica.selftest.shapes import SMALL
+from silica.selftest.text import verdict
 from silica.study.roster import BITS_PER_WEIGHT, Weights
 from silica.study.study import Study
 
@@ -27,15 +30,20 @@ class Finding(NamedTuple):
 
 
 def examine(
-    study: Study, to_fetch: list[Weights], runs_here: bool = True, every_source: bool = False
+    study: Study,
+    to_fetch: list[Weights],
+    runs_here: bool = True,
+    every_source: bool = False,
+    afresh: bool = False,
 ) -> list[Finding]:
     """`runs_here` is false on a cluster's login node, whose own GPU and network say nothing.
 
     An open repository is asked only with `every_source`, since its download fails as quickly.
+    A CPU that has passed the self-test takes it again only if `afresh`.
     """
     checks: dict[str, Callable[[], str]] = {}
     if runs_here and study.weights:
-        checks["llama.cpp"] = partial(check_engine, study)
+        checks["llama.cpp"] = partial(self_test, study, reuse=not afresh)
     checks["disk"] = partial(_disk, to_fetch)
     for weights in to_fetch:
         if every_source or weights.gated or weights.local:
@@ -82,21 +90,40 @@ def finding(subject: str, check: Callable[[], str]) -> Finding:
         return Finding(subject, False, str(error))
 
 
-def check_engine(study: Study) -> str:
+def check_engine(study: Study) -> None:
+    """For a job, which loads llama.cpp anyway: refuse to crawl on the CPU unseen."""
+    _check_installed()
+    from silica.inference import devices
+
+    _check_device(study, bool(devices.gpus()))
+
+
+def self_test(study: Study, reuse: bool) -> str:
+    """In another process, so that this one never holds the device."""
+    _check_installed()
+    inference = study.config.inference
+    cpu = inference.gpu_layers == 0 and not study.config.requires_gpu
+    settings = launch.Settings(1, inference.schedule, cpu)
+    result = launch.run(SMALL, settings, reuse)
+    machine = result["machine"]
+    _check_device(study, bool(result["gpus"]))
+    device = machine["device"] if result["gpus"] else "the CPU"
+    version = f"llama-cpp-python {machine['llama_cpp_python']}"
+    return f"{version} on {device}; in the self-test {verdict(result)}"
+
+
+def _check_installed() -> None:
     if not engine.is_installed():
         raise SilicaError(
             "llama.cpp is not installed here. `silica run` installs it when it is first needed; "
             f"to do so now, run `{engine.COMMAND}`."
         )
-    from silica.inference import devices, llama
 
-    version = f"llama-cpp-python {llama.build()['llama_cpp_python']}"
-    if found := devices.gpus():
-        return f"{version} on {', '.join(gpu.description for gpu in found)}"
-    if not study.config.requires_gpu:
-        return f"{version} on the CPU"
-    fix = cuda.lacking() or f"Run `{engine.COMMAND} --cuda yes`, and check CUDA_VISIBLE_DEVICES."
-    raise SilicaError(f"It needs a CUDA GPU, and llama.cpp finds none. {fix}")
+
+def _check_device(study: Study, found: bool) -> None:
+    if study.config.requires_gpu and not found:
+        fix = f"Run `{engine.COMMAND} --cuda yes`, and check CUDA_VISIBLE_DEVICES."
+        raise SilicaError(f"It needs a CUDA GPU, and llama.cpp finds none. {cuda.lacking() or fix}")
 
 
 def check_gpu(study: Study) -> str:

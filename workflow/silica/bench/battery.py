@@ -76,7 +76,7 @@ def measure(
     return {
         "format_version": FORMAT_VERSION,
         "model": {"gguf": "/".join(gguf.parts[-2:]), "quantisation": quantisation},
-        "machine": {"processor": _processor(), "cores": os.cpu_count()} | about,
+        "machine": {"processor": processor(), "cores": os.cpu_count()} | about,
         "schedule": schedule,
         "server_slots": server.slots if server else None,
         "llama_bench_tokens_per_second": rate,
@@ -159,7 +159,7 @@ def _rate(work: Callable[[], int]) -> float:
     return work() / (time.perf_counter() - began)
 
 
-def _processor() -> str:
+def processor() -> str:
     info = Path("/proc/cpuinfo")
     named = re.search(r"^model name\s*: (.*)", info.read_text(), re.M) if info.exists() else None
     return named[1] if named else platform.machine()

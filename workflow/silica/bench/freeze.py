@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from silica.bench.trace import Step, Trace
-from silica.forecast import recruiting
 from silica.players.base import Answer, Turn
 from silica.players.runner import play
 from silica.prompts import prompter_for
@@ -12,6 +11,7 @@ from silica.record.manifest import run_files
 from silica.record.runs import read_run
 from silica.study.size import rehearse
 from silica.study.study import Task
+from silica.workload import recruiting
 
 
 def replayed(task: Task) -> Trace:

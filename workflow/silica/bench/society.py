@@ -2,19 +2,17 @@
 
 import time
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 from silica.bench import trace
 from silica.inference.engine import Engine
 from silica.players.model import Decoding, ModelPlayers
 
-FROZEN = Path(__file__).with_name("society.json.xz")  # one run, with a part for each round
 PASSAGE_TOKENS = 2  # the answers are frozen, so what is written is never read
 
 
 def measure(open_engine: Callable[..., Engine], rounds: Sequence[int]) -> dict[str, Any]:
-    parts, origin = trace.read(FROZEN), trace.played_by(FROZEN)
+    parts, origin = trace.read(trace.SOCIETY), trace.played_by(trace.SOCIETY)
     played = trace.Trace([step for number in rounds for step in parts[str(number)].steps])
     steps = [
         [turn._replace(prompt=turn.prompt._replace(budget=PASSAGE_TOKENS)) for turn in turns]

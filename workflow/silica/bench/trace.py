@@ -11,6 +11,7 @@ from silica.prompt import Prompt
 
 FORMAT_VERSION = 1
 FROZEN = Path(__file__).with_name("trace.json.xz")
+SOCIETY = FROZEN.with_name("society.json.xz")  # one diffusion run, with a part for each round
 Step = list[tuple[int, Prompt]]  # decisions that can be made at once, as (run, prompt)
 
 

@@ -21,6 +21,9 @@ class Schedule(StrEnum):
     packed = "packed"
 
 
+ScheduleChoice = Annotated[Schedule, typer.Option(help="auto is packed on a GPU, exact on a CPU.")]
+
+
 def bench(
     quick: Annotated[bool, typer.Option("--quick", help="One run of each game.")] = False,
     as_json: Json = False,
@@ -32,9 +35,7 @@ def bench(
         Path | None, typer.Option(help=f"By default the server's, or {MODEL} at BF16.")
     ] = None,
     threads: Threads = None,
-    schedule: Annotated[
-        Schedule, typer.Option(help="auto is packed on a GPU and exact on a CPU.")
-    ] = Schedule.auto,
+    schedule: ScheduleChoice = Schedule.auto,
 ) -> None:
     """Time the engine against create_chat_completion and llama-server, on a frozen trace."""
     from silica import toolchain

@@ -26,7 +26,7 @@ def doctor(
         typer.Option(help="With --install. By default, if a toolkit and a driver are present."),
     ] = None,
 ) -> None:
-    """Check the install, the study's files, llama.cpp, the GPU, disk, the hub and endpoints."""
+    """Check the install, the study, llama.cpp by a self-test, the GPU, disk, hub and endpoints."""
     from silica.preflight import DEMO, Finding, check_gpu, examine, finding
     from silica.project import engine
     from silica.project.health import NO_STUDY, check_install, is_study_folder
@@ -44,7 +44,7 @@ def doctor(
     opened = study_named(study or (None if is_study_folder() else NO_STUDY))
     _print("study", True, f"{opened.name}, {len(opened.models)} models, {len(opened.cells)} cells")
     to_fetch = [weights for weights in opened.weights.values() if not is_ready(weights)]
-    findings = examine(opened, to_fetch, every_source=True)
+    findings = examine(opened, to_fetch, every_source=True, afresh=True)
     if opened.weights:
         findings.insert(1, finding("GPU", partial(check_gpu, opened)))
         if findings[0].passed and opened.config.requires_gpu:

@@ -1,20 +1,19 @@
 """`silica plan`: what will a study cost?"""
 
+import sys
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from silica.cli.options import StudyName, Threads, study_named
 
 if TYPE_CHECKING:
+    from silica.hours import Times
     from silica.study.study import Task
 
 HEADINGS = ("Model", "Cells", "Runs", "Decisions", "Download", "Disk", "Device", "Time left")
 NOTES = """\
 Decisions is an upper bound: a run that reaches a convention ends early.
-Device is the memory for weights, caches and buffers. With ~ it is judged by size alone.
-Time left comes from a short trial, one job at a time. A trial needs the GGUF and llama.cpp,
-which `silica run models` provides. The estimate takes play to be as varied as chance;
-a model that repeats itself is much faster."""
+Device is the memory for weights, caches and buffers. With ~ it is judged by size alone."""
 
 
 def plan(study: StudyName = None, threads: Threads = None) -> None:
@@ -23,11 +22,13 @@ def plan(study: StudyName = None, threads: Threads = None) -> None:
     from rich.table import Table
 
     from silica import forecast
+    from silica.hours import Times
     from silica.preflight import disk_needed
     from silica.workflow import is_ready, is_stale
 
     opened = study_named(study)
     tasks = list(opened.tasks.values())
+    times = Times(opened, threads)
     players = defaultdict(list)
     for task in tasks:
         players[task.model_name, task.model and task.model.slug].append(task)
@@ -40,14 +41,12 @@ def plan(study: StudyName = None, threads: Threads = None) -> None:
         model = own[0].model
         variant = model is not None and slug != opened.models[name].slug
         label = f"{name} {model.quantisation}" if model and variant else name
-        table.add_row(
-            label, *_counts(own), *_costs(own, threads or opened.config.inference.threads)
-        )
+        table.add_row(label, *_counts(own), *_costs(own, times))
     sizes = [forecast.weight_bytes(weights) for weights in opened.weights.values()]
     totals = (sum(size[column] or 0 for size in sizes) for column in (0, 1))
-    table.add_row("All", *_counts(tasks), *map(_size, totals))
+    table.add_row("All", *_counts(tasks), *map(_size, totals), "", times.total())
     to_fetch = [weights for weights in opened.weights.values() if not is_ready(weights)]
-    console = Console(markup=False, highlight=False)
+    console = Console(markup=False, highlight=False, width=None if sys.stdout.isatty() else 100)
     console.print(f"{opened.name}: {opened.config.title}", table, sep="\n")
     console.print(
         f"{sum(map(is_stale, tasks))} of {len(tasks)} cells are still to be played.",
@@ -55,6 +54,7 @@ def plan(study: StudyName = None, threads: Threads = None) -> None:
         f"about {_size(forecast.record_bytes(tasks))} for the record.",
         *["Give a model's `parameters` to have its sizes counted."] * any(None in s for s in sizes),
         NOTES,
+        *times.notes(),
         sep="\n",
     )
 
@@ -66,27 +66,27 @@ def _counts(tasks: list["Task"]) -> list[str]:
     return [f"{count:,}" for count in counts]
 
 
-def _costs(tasks: list["Task"], threads: int | None) -> list[str]:
+def _costs(tasks: list["Task"], times: "Times") -> list[str]:
     from silica import forecast
     from silica.inference.receipt import verified
-    from silica.progress import duration
     from silica.project.engine import is_installed
-    from silica.simulate import open_engine
     from silica.workflow import is_ready, is_stale
 
     model = tasks[0].model
     if model is None or model.endpoint:
         return []
-    sizes, to_play = forecast.weight_bytes(model), list(filter(is_stale, tasks))
-    resident = None if sizes.disk is None else sizes.disk + forecast.BUFFER_BYTES
-    at_hand = model.local if model.is_gguf and model.local and model.local.is_file() else None
-    if not (resident and to_play and is_installed() and (at_hand or is_ready(model))):
-        device = f"~{_size(resident + forecast.UNKNOWN_CACHE_BYTES)}" if resident else "?"
-        return [*map(_size, sizes), device, "no trial" if to_play else "done"]
-    roomiest = max(tasks, key=lambda task: task.context)
-    trial = forecast.Trial(open_engine(roomiest, at_hand or verified(model).gguf, threads))
-    device = _size(resident + trial.cache_bytes(roomiest.context))
-    return [*map(_size, sizes), device, duration(sum(map(trial.seconds, to_play)))]
+    gguf = model.local if model.is_gguf and model.local and model.local.is_file() else None
+    gguf = gguf or (verified(model).gguf if is_ready(model) else None)
+    shape = forecast.shape_of(model, gguf if is_installed() else None)
+    sizes, device = forecast.weight_bytes(model), "?"
+    if sizes.disk and shape:
+        # One cache to score in, and as much again to write in.
+        caches = 2 * max(task.context for task in tasks) * shape.cache_bytes_per_token
+        device = _size(sizes.disk + forecast.BUFFER_BYTES + caches)
+    elif sizes.disk:
+        device = f"~{_size(sizes.disk + forecast.BUFFER_BYTES + forecast.UNKNOWN_CACHE_BYTES)}"
+    to_play = list(filter(is_stale, tasks))
+    return [*map(_size, sizes), device, times.add(model, shape, to_play) if to_play else "done"]
 
 
 def _size(size: float | None) -> str:

@@ -1,0 +1,41 @@
+"""`silica selftest`: does the engine work on this machine's device, and how fast?"""
+
+import json
+import sys
+from typing import Annotated
+
+import typer
+
+from silica.cli.bench import Schedule, ScheduleChoice
+from silica.cli.options import Json, Threads
+
+
+def selftest(
+    shape: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="A roster model, whose size and hours are then used."),
+    ] = None,
+    as_json: Json = False,
+    threads: Threads = None,
+    schedule: ScheduleChoice = Schedule.auto,
+    cpu: Annotated[bool, typer.Option("--cpu", help="Leave any GPU alone.")] = False,
+) -> None:
+    """Check and time the engine on this machine, with random weights. Nothing is downloaded."""
+    from silica.selftest import launch, projection, shapes, text
+
+    chosen, ends = shapes.SMALL if shape is None else shapes.named(shape), None
+    if chosen != shapes.SMALL:
+        from silica import forecast
+        from silica.selftest.tensors import file_bytes
+        from silica.study.study import load_study
+
+        ends = forecast.work_as(chosen.name, load_study("paper"))
+        size = file_bytes(chosen) / 1e9
+        print(f"testing on {size:.1f} GB of random weights, for some minutes ...", file=sys.stderr)
+    result = launch.run(chosen, launch.Settings(threads, schedule.value, cpu))
+    if ends:
+        result["paper_hours"] = projection.paper_hours(result, ends)
+    print(json.dumps(result, indent=1) if as_json else text.describe(result))
+
+
+COMMANDS = [selftest]
