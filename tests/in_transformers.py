@@ -110,6 +110,8 @@ def sentence_pieces(folder, special, size=420):
         model_type="bpe",
         vocab_size=size,
         byte_fallback=True,
+        normalization_rule_name="identity",
+        remove_extra_whitespaces=False,
         control_symbols=special,
         minloglevel=2,
     )

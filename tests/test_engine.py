@@ -112,7 +112,7 @@ def test_an_agents_prefix_is_kept_across_its_questions_and_its_text(gguf):
 
 @pytest.mark.parametrize("schedule", ["exact", "packed"])
 def test_weights_that_give_nan_are_an_error(gguf, tmp_path, schedule):
-    content = gguf(SMALL, "Q8_0").read_bytes()
+    content = gguf(SMALL, "BF16").read_bytes()
     broken = tmp_path / "broken.gguf"
     broken.write_bytes(content[:-1024] + b"\xff" * 1024)  # the last tensor's last numbers
     engine = Engine(broken, threads=1, gpu_layers=0, schedule=schedule)

@@ -39,7 +39,7 @@ class Checker:
     def decode(self, tokens, positions, sequences, outputs):
         assert 0 < len(tokens) <= self.batch
         assert sum(outputs) <= self.outputs
-        self.rows = {}
+        self.rows = []
         for index, (token, at, owners) in enumerate(zip(tokens, positions, sequences, strict=True)):
             first = self.held[owners[0]]
             assert sorted(first) == list(range(at))
@@ -49,15 +49,15 @@ class Checker:
             for owner in owners:
                 self.held[owner][at] = cell
             if outputs[index]:
-                self.rows[index] = logits_after(cell, self.spread)
+                self.rows.append(logits_after(cell, self.spread))
         self.evaluated += len(tokens)
         self.check_room()
 
     def check_room(self):
         assert len({id(cell) for cells in self.held for cell in cells.values()}) <= self.cells
 
-    def logits(self, index):
-        return self.rows[index]
+    def logits(self):
+        return iter(self.rows)
 
     def remove(self, sequence):
         for cells in self.held if sequence < 0 else [self.held[sequence]]:

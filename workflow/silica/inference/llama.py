@@ -188,6 +188,7 @@ class Context:
         self.batch: int = api.llama_n_batch(self.handle)
         self.outputs: int = chosen.n_outputs_max or chosen.n_batch
         self.evaluated = 0  # tokens
+        self._rows = 0
 
     def use_threads(self, threads: int) -> None:
         api.llama_set_n_threads(self.handle, threads, threads)
@@ -219,11 +220,17 @@ class Context:
         if status:
             raise SilicaError(f"llama.cpp could not decode (status {status}): {complaint()}")
         self.evaluated += len(tokens)
+        self._rows = sum(outputs)
 
-    def logits(self, index: int) -> Logits:
-        """Of the last batch's token at `index`. The array is valid until the next decode."""
-        row = api.llama_get_logits_ith(self.handle, index)
-        return np.ctypeslib.as_array(row, (self.model.vocabulary_size,))
+    def logits(self) -> Iterator[Logits]:
+        """A row for each output of the last decode, in order, valid until the next one.
+
+        This call waits for the device, and reading the rows does not.
+        """
+        if not self._rows:
+            return iter(())
+        shape = self._rows, self.model.vocabulary_size
+        return iter(np.ctypeslib.as_array(api.llama_get_logits(self.handle), shape))
 
     def remove(self, sequence: int, start: int = -1) -> None:
         api.llama_memory_seq_rm(self._memory, sequence, start, -1)

@@ -33,9 +33,9 @@ def score(trunk: Trunk, item: Item) -> Scored:
             [node.sequences for node in chunk],
             [node.path is not None for node in chunk],
         )
-        for index, node in enumerate(chunk):
-            if node.path is not None:
-                tally.read(node.path, Row(context.logits(index)))
+        paths = (node.path for node in chunk if node.path is not None)
+        for path, logits in zip(paths, context.logits(), strict=True):
+            tally.read(path, Row(logits))
     trunk.settle(item.prompt if trunk.block == 1 else item.prompt[:held])
     return tally.scored()
 

@@ -60,8 +60,8 @@ def write(
             [[slot] for slot in range(len(used))],
             [True] * len(used),
         )
-        for slot, tenant in enumerate(used):
-            if tenant and (done := tenant.draft.step(Row(slots.logits(slot)))):
+        for slot, (tenant, logits) in enumerate(zip(used, slots.logits(), strict=True)):
+            if tenant and (done := tenant.draft.step(Row(logits))):
                 del tenants[slot]
                 yield tenant.number, done, tenant.draft.written
             if slot not in tenants:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from silica.inference.llama import Context
 from silica.inference.prefixes import SCRATCH
-from silica.inference.softmax import Row
+from silica.inference.softmax import Logits, Row
 
 Reader = Callable[[Row], None]
 
@@ -63,23 +63,18 @@ class Cache:
         self.context.remove(track.sequence)
         self.free.append(track.sequence)
 
-    def decode(self) -> list[Cell]:
-        """As much of the queue as one decode holds."""
-        cells = list(self._next_batch())
-        if cells:
-            self.context.decode(
-                [cell.token for cell in cells],
-                [cell.position for cell in cells],
-                [[track.sequence for track in cell.tracks] for cell in cells],
-                [cell.reader is not None for cell in cells],
-            )
-        return cells
-
-    def read(self, cells: list[Cell]) -> None:
-        """Hand out the logits of the last decode."""
-        for index, cell in enumerate(cells):
-            if cell.reader:
-                cell.reader(Row(self.context.logits(index)))
+    def decode(self) -> list[tuple[Reader, Logits]]:
+        """As much of the queue as one decode holds. Returns the logits, yet to be read."""
+        if not (cells := list(self._next_batch())):
+            return []
+        self.context.decode(
+            [cell.token for cell in cells],
+            [cell.position for cell in cells],
+            [[track.sequence for track in cell.tracks] for cell in cells],
+            [cell.reader is not None for cell in cells],
+        )
+        readers = (cell.reader for cell in cells if cell.reader)
+        return list(zip(readers, self.context.logits(), strict=True))
 
     def _next_batch(self) -> Iterator[Cell]:
         outputs = 0

@@ -25,6 +25,7 @@ class Job:
         self.last_word = last_word  # no later prompt will go on from this one
         self.shared = 0  # tokens whose cells are those of the lane's job before it
         self.to_save: Tokens = ()
+        self.will_fork = 0  # the most sequences that it takes once its prompt is decoded
         self.generated = 0  # tokens decoded that it wrote itself
         self.finished = False
         self.result: Any = None
@@ -43,11 +44,13 @@ class Scoring(Job):
     def __init__(self, number: int, item: Item, last_word: bool) -> None:
         super().__init__(item.prompt, item.branch_tokens, last_word)
         self._number, self._tally = number, Tally(item)
+        self.will_fork = len(item.replies)
         self._unread = 1  # rows of logits that are queued
         self._wanted: deque[Path] = deque()
         self._branches: list[tuple[Path, Track]] = []
 
     def read(self, row: Row) -> None:
+        self.will_fork = 0
         self._read((), row)
 
     def proceed(self, cache: Cache) -> None:

@@ -10,6 +10,7 @@ from silica.inference.llama import Context
 from silica.inference.packed.cache import Cache, Track
 from silica.inference.packed.jobs import Job
 from silica.inference.prefixes import LONGEST, Saved
+from silica.inference.softmax import Row
 from silica.inference.tokens import Tokens, shared_length
 
 
@@ -19,7 +20,11 @@ class Lane:
     def __init__(
         self, context: Context, saved: Saved, device: AbstractContextManager[Any], ahead: bool
     ) -> None:
-        """`device` is held for all that needs it. With `ahead`, jobs are tokenised before that."""
+        """`device` is held for each decode.
+
+        With `ahead`, the next jobs are tokenised before any cells are copied, since a copy may
+        have to wait for another lane's decode.
+        """
         self.context, self._saved, self._device, self._ahead = context, saved, device, ahead
         self._cache = Cache(context)
         # Oldest first. The newest stays when it is finished, for the next job to share from.
@@ -35,18 +40,18 @@ class Lane:
             self._jobs.clear()
         self._interrupted, self._ending = True, ()
         upcoming: deque[Job] = deque()
-        admitted = 8
         while True:
-            if self._ahead:
-                upcoming += islice(jobs, max(0, admitted + 2 - len(upcoming)))
+            admitted = self._fill(upcoming, jobs)
+            if self._is_idle():
+                break
             with self._device:
-                admitted = self._fill(upcoming, jobs)
-                if self._is_idle():
-                    break
-                cells = self._cache.decode()
+                unread = self._cache.decode()
                 self._save_prompts()
             active = [job for job in self._jobs if not job.finished]
-            self._cache.read(cells)
+            for reader, logits in unread:
+                reader(Row(logits))
+            if self._ahead:
+                upcoming += islice(jobs, max(0, admitted + 2 - len(upcoming)))
             yield from self._proceed(active)
             yield None
         self._interrupted = False
@@ -67,9 +72,7 @@ class Lane:
         stem = job.prompt[:-1]
         intact = before and self._is_intact(before.track)
         job.shared = shared_length(before.prompt, stem) if before and intact else 0
-        # Half of the sequences stay free for the branches of replies.
-        crowded = not self._cache.free or len(self._jobs) >= self.context.sequences // 2
-        if (crowded or _cells(job) + LONGEST > self._free_cells()) and not self._is_idle():
+        if not (self._has_room(job) or self._is_idle()):
             return False
         job.track = self._cache.fork(before.track if before else None, job.shared)
         self._jobs.append(job)
@@ -81,6 +84,21 @@ class Lane:
         self._cache.push(job.track, job.prompt[-1], job.read)
         job.to_save = job.prompt[: len(job.prompt) - self._closing_tokens(job)]
         return True
+
+    def _has_room(self, job: Job) -> bool:
+        """Sequences are kept for the replies of new prompts, and for as many prompts again.
+
+        Each decode then holds both prompts, which are the device's work, and replies, whose
+        logits are the host's.
+        """
+        forking = [one.will_fork + 1 for one in (*self._jobs, job) if one.will_fork]
+        sequences = self.context.sequences
+        return (
+            bool(self._cache.free)
+            and len(self._jobs) < sequences // 2
+            and (len(forking) < 2 or len(forking) + sum(forking) < sequences)
+            and _cells(job) + LONGEST <= self._free_cells()
+        )
 
     def _recall(self, track: Track, tokens: Tokens) -> None:
         if track.waiting or self._free_cells() < LONGEST:
