@@ -78,6 +78,7 @@ def machine(tmp_path, monkeypatch):
     ("driver", "cards", "toolkit", "version", "architectures"),
     [
         ("13.0", "8.9", "12.4.131", "12.4.131", "89-real"),
+        ("13.0", "7.0", "12.4.131", "12.4.131", "70-real"),
         ("12.2", "8.9 8.6 8.9", "12.8.93", "12.8.93", "86-real;89-real"),
         ("13.2", "8.9", None, "13.0.88", "89-real"),
         ("13.0", "8.9", "14.0.1", "13.0.88", "89-real"),  # too new for the driver
@@ -92,6 +93,7 @@ def test_the_toolkit_fits_driver_and_cards(machine, driver, cards, toolkit, vers
     chosen = cuda.choose_toolkit("auto")
     assert (chosen.version, chosen.from_wheels) == (version, version != toolkit)
     assert f"-DCMAKE_CUDA_ARCHITECTURES={architectures}" in chosen.cmake_arguments()
+    assert ("-DGGML_CUDA_FORCE_MMQ=ON" in chosen.cmake_arguments()) == (cards == "7.0")
     assert cuda.choose_toolkit("no") is None
 
 

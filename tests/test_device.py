@@ -101,6 +101,15 @@ def test_headroom_is_left_even_by_long_texts(gguf, start_device, on_the_cpu):
     assert 330 - found["working"] >= sizing.headroom(330 * MIB) / MIB > 20
 
 
+def test_the_exact_schedule_writes_on_a_device_that_its_weights_fill(
+    gguf, start_device, on_the_cpu
+):
+    long = CAPITAL._replace(budget=400)
+    found = start_device(330).call(use, gguf(SMALL, "BF16"), [long] * 3, schedule="exact")
+    assert_sound(found, on_the_cpu)
+    assert len(found["texts"]) == 3
+
+
 def test_many_passages_get_a_larger_cache_if_there_is_room(gguf, device):
     passages = [CAPITAL._replace(until=NEVER, budget=2), *[CAPITAL._replace(budget=400)] * 12]
     found = device.call(use, gguf(SMALL, "Q8_0"), passages)

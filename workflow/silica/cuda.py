@@ -20,6 +20,7 @@ USUAL_NVCC = "/usr/local/cuda/bin/nvcc"
 WHEELS_CUDA = 13
 WHEELS_DRIVER = 580
 WHEELS_ARCHITECTURE = 75
+VOLTA = 70
 NO_DRIVER = "No NVIDIA driver answers here; run it on a machine with a GPU."
 TRIAL = """
 #include <cmath>
@@ -50,6 +51,9 @@ class Toolkit(NamedTuple):
             # Machine code only, since the driver may be too old to compile this toolkit's PTX.
             real = ";".join(f"{architecture}-real" for architecture in self.architectures)
             arguments.append(f"-DCMAKE_CUDA_ARCHITECTURES={real}")
+        if VOLTA in self.architectures:
+            # Or it unpacks a whole output layer to 16 bits, which can outgrow the headroom.
+            arguments.append("-DGGML_CUDA_FORCE_MMQ=ON")
         if self.from_wheels:
             root = self.nvcc.parents[1]
             search = shlex.quote(f"-Wl,-rpath,{root / 'lib'}")

@@ -93,6 +93,8 @@ def finding(subject: str, check: Callable[[], str]) -> Finding:
 def check_engine(study: Study) -> None:
     """For a job, which loads llama.cpp anyway: refuse to crawl on the CPU unseen."""
     _check_installed()
+    if _leaves_gpus_alone(study):
+        cuda.hide_gpus()
     from silica.inference import devices
 
     _check_device(study, bool(devices.gpus()))
@@ -101,15 +103,17 @@ def check_engine(study: Study) -> None:
 def self_test(study: Study, reuse: bool) -> str:
     """In another process, so that this one never holds the device."""
     _check_installed()
-    inference = study.config.inference
-    cpu = inference.gpu_layers == 0 and not study.config.requires_gpu
-    settings = launch.Settings(1, inference.schedule, cpu)
+    settings = launch.Settings(1, study.config.inference.schedule, _leaves_gpus_alone(study))
     result = launch.run(SMALL, settings, reuse)
     machine = result["machine"]
     _check_device(study, bool(result["gpus"]))
     device = machine["device"] if result["gpus"] else "the CPU"
     version = f"llama-cpp-python {machine['llama_cpp_python']}"
     return f"{version} on {device}; in the self-test {verdict(result)}"
+
+
+def _leaves_gpus_alone(study: Study) -> bool:
+    return study.config.inference.gpu_layers == 0 and not study.config.requires_gpu
 
 
 def _check_installed() -> None:

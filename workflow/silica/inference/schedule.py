@@ -36,6 +36,7 @@ class Schedule(ABC):
                 self.fewest_cells = original + 1
         self.cells = min(self.limit + 2 * BATCH, self.most_cells)  # for a prompt and its replies
         self.start()
+        self._insist = True  # no layer can make room any more
 
     @abstractmethod
     def start(self) -> None:
@@ -90,8 +91,8 @@ class Schedule(ABC):
             if not (needed and self._insist):
                 context.close()
                 raise OutOfMemoryError(
-                    f"{lacking}; close what else uses it, or lower `inference.context` or "
-                    "`inference.gpu_layers`"
+                    f"{lacking}; close what else uses it, leave it out of CUDA_VISIBLE_DEVICES, or "
+                    "lower `inference.context` or `inference.gpu_layers`"
                 )
             log.say(f"{lacking}; the job may abort for want of memory")
         return context

@@ -28,7 +28,9 @@ def examine(shape: Shape, settings: Settings, folder: Path) -> dict[str, Any]:
     shallow = shape._replace(layers=min(shape.layers, agreement.LAYERS))
     _say(f"comparing answers on {shallow.layers} layers")
     gguf, prompts = model.write(shallow, folder), agreement.chosen(traces)
-    tested = agreement.answers(partial(open_engine, gguf, schedule="packed"), prompts)
+    # Whoever has chosen the exact schedule for a GPU may be avoiding a fault of the packed one.
+    schedule = settings.schedule if gpus else "packed"
+    tested = agreement.answers(partial(open_engine, gguf, schedule=schedule), prompts)
     exact = agreement.answers(partial(open_engine, gguf, schedule="exact", gpu_layers=0), prompts)
     names = ("the GPU", "the CPU") if gpus else ("the packed schedule", "the exact schedule")
     comparison = agreement.judge(tested, exact, names) | {"layers": shallow.layers}

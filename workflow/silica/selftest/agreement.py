@@ -1,4 +1,4 @@
-"""Hold the packed schedule on the device against the exact one on the CPU."""
+"""Hold the device's answers against the exact schedule's on the CPU."""
 
 from collections.abc import Callable, Sequence
 from itertools import combinations, groupby

@@ -29,7 +29,7 @@ SPARE_BYTES = 10**9
 
 class Settings(NamedTuple):
     threads: int | None = None
-    schedule: str = "auto"  # of the timed part
+    schedule: str = "auto"
     cpu: bool = False  # leave any GPU alone
 
     @property
@@ -49,6 +49,7 @@ def run(shape: Shape, settings: Settings, reuse: bool = False) -> dict[str, Any]
         command = [sys.executable, "-P", "-m", "silica.selftest", str(folder), orders]
         path = os.pathsep.join(filter(None, [os.getenv("PYTHONPATH"), str(PACKAGE.parent)]))
         environment = os.environ | {"PYTHONPATH": path}
+        environment |= {"CUDA_VISIBLE_DEVICES": ""} if settings.cpu else {}
         with subprocess.Popen(command, stdout=log, stderr=log, env=environment) as process:
             status = _wait(process, seconds)
         if status == 0:

@@ -27,6 +27,8 @@ class Exact(Schedule):
         self._saved = Saved(SAVED_BYTES)
         self._trunks = [Trunk(self.context(self.room, needed=True), self._block, self._saved)]
         self._slots: Context | None = None
+        if self.layers and not self._insist:  # the layers must leave room to write
+            self._new_slots(self._slot_length(self.limit), FEWEST, needed=True).close()
 
     @property
     def evaluated(self) -> int:
@@ -73,9 +75,17 @@ class Exact(Schedule):
         if self._slots:
             self._slots.close()
         self._slots = None
-        length = -(-max(longest, self.fewest_cells) // BATCH) * BATCH
+        length = self._slot_length(longest)
         fitting = sizing.CPU_WRITING_BYTES // (sizing.bytes_per_token(self.model) * length)
         width = BLOCK_WIDTH if self._block > 1 else max(FEWEST, min(24, fitting))
-        room = Room(length * width, BATCH, width, width)
-        self._slots = self.context(room, unified=False, needed=True)
+        widths = [width, width // 2, FEWEST] if self.layers else [width]
+        self._slots = sizing.first_that_fits(
+            lambda width: self._new_slots(length, width, needed=width == widths[-1]), widths
+        )
         return self._slots
+
+    def _slot_length(self, longest: int) -> int:
+        return -(-max(longest, self.fewest_cells) // BATCH) * BATCH
+
+    def _new_slots(self, length: int, width: int, needed: bool) -> Context:
+        return self.context(Room(length * width, BATCH, width, width), unified=False, needed=needed)

@@ -20,10 +20,9 @@ class Lane:
     def __init__(
         self, context: Context, saved: Saved, device: AbstractContextManager[Any], ahead: bool
     ) -> None:
-        """`device` is held for each decode.
+        """`device` is held for all that needs it: CUDA cannot restore one state twice at once.
 
-        With `ahead`, the next jobs are tokenised before any cells are copied, since a copy may
-        have to wait for another lane's decode.
+        With `ahead`, jobs are tokenised before that, while another lane decodes.
         """
         self.context, self._saved, self._device, self._ahead = context, saved, device, ahead
         self._cache = Cache(context)
@@ -40,18 +39,19 @@ class Lane:
             self._jobs.clear()
         self._interrupted, self._ending = True, ()
         upcoming: deque[Job] = deque()
+        admitted = 8
         while True:
-            admitted = self._fill(upcoming, jobs)
-            if self._is_idle():
-                break
+            if self._ahead:
+                upcoming += islice(jobs, max(0, admitted + 2 - len(upcoming)))
             with self._device:
+                admitted = self._fill(upcoming, jobs)
+                if self._is_idle():
+                    break
                 unread = self._cache.decode()
                 self._save_prompts()
             active = [job for job in self._jobs if not job.finished]
             for reader, logits in unread:
                 reader(Row(logits))
-            if self._ahead:
-                upcoming += islice(jobs, max(0, admitted + 2 - len(upcoming)))
             yield from self._proceed(active)
             yield None
         self._interrupted = False

@@ -25,7 +25,7 @@ from silica.inference.tokens import Tokens, shared_length
 # every token of a decode pays a little for the others' cells.
 ON_CPU = (64, 64)
 ON_GPU = ((1024, MAX_SEQUENCES), (512, 128), (256, 64))
-SAVED_BYTES = 2**30
+SAVED_BYTES, MOST_SAVED_BYTES = 2**30, 4 * 2**30
 LANE_BYTES = 2 * 2**30  # for all caches on a CPU, unless two need more
 FAN_OUT = 32  # a prefix this long, if all prompts share it, is evaluated before the lanes part
 
@@ -37,7 +37,9 @@ class Packed(Schedule):
         self._device = Lock() if self.layers else nullcontext()
         # Weights that are on the device leave as much room on the host.
         weights = api.llama_model_size(self.model.handle) if self.layers else 0
-        self._saved = Saved(min(max(SAVED_BYTES, weights), sizing.host_bytes() // 8))
+        self._saved = Saved(
+            min(max(SAVED_BYTES, weights), MOST_SAVED_BYTES, sizing.host_bytes() // 8)
+        )
         sizes = ON_GPU if self.layers else [ON_CPU]
         rooms = [Room(self.cells, batch, count, count) for batch, count in sizes]
         self.room, first = sizing.first_that_fits(

@@ -1,0 +1,120 @@
+"""How long an offload device waits for the host, per new decision, with Qwen's vocabulary.
+
+    python benchmarks/device_wait.py [OTHER_CHECKOUT ...]
+
+The device is the tests' RPC server with one thread, and the host has one too. The model is narrow,
+so that the server is quick. The wait is the elapsed time less the server's processor time. Random
+weights skip no reply, which is the worst case.
+"""
+
+import argparse
+import ctypes
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import psutil
+
+from silica.bench import trace
+from silica.inference.engine import Engine
+from silica.paths import HOME
+from silica.players.model import Decoding, ModelPlayers
+
+STEPS = {"naming": slice(20, 24), "public_goods": slice(0, 4)}
+FIRST_CONTROL = 151_644  # <|im_start|> in Qwen's vocabulary
+
+
+def write_model(folder: Path, layers: int) -> Path:
+    import gguf
+
+    from silica import toolchain
+    from silica.selftest import model, shapes, vocabulary
+
+    source = toolchain.llama_source() / "vendor/llama.cpp/models/ggml-vocab-qwen2.gguf"
+    fields = gguf.GGUFReader(source).fields
+    tokens, kinds, merges = (
+        fields[f"tokenizer.ggml.{key}"].contents() for key in ("tokens", "token_type", "merges")
+    )
+    for token, text in enumerate(vocabulary.CONTROL, FIRST_CONTROL):
+        tokens[token], kinds[token] = text, int(gguf.TokenType.CONTROL)
+
+    def add_vocabulary(writer: gguf.GGUFWriter) -> None:
+        writer.add_tokenizer_model("gpt2")
+        writer.add_tokenizer_pre("qwen2")
+        writer.add_token_list(tokens)
+        writer.add_token_types(kinds)
+        writer.add_token_merges(merges)
+        writer.add_eos_token_id(FIRST_CONTROL + 1)
+
+    shape = shapes.Shape("narrow", "llama", layers, 64, 64, 1, 1, 64, len(tokens), True, "BF16")
+    return model.write(shape, folder, add_vocabulary)
+
+
+def measure(path: str, server: int) -> dict[str, Any]:
+    """Milliseconds per new decision. It uses only what every version of the engine offers."""
+    if "llama_cpp._ggml" in (HOME / "workflow/silica/inference/devices.py").read_text():
+        from llama_cpp._ggml import libggml  # a second copy, in which older versions look
+
+        add = ctypes.CDLL(os.environ["TEST_DEVICE_LIBRARY"]).ggml_backend_rpc_add_server
+        add.restype = ctypes.c_void_p
+        backend = add(os.environ["TEST_DEVICE_ADDRESS"].encode())
+        libggml.ggml_backend_register(ctypes.c_void_p(backend))
+    engine, device, found = Engine(Path(path), threads=1), psutil.Process(server), {}
+    about = engine.about()["engine"]
+    assert about["gpu_layers"], about
+    for game, steps in STEPS.items():
+        first, *others = trace.Trace(trace.read()[game].steps[steps]).turns()
+        players = ModelPlayers(lambda: engine, Decoding())
+        players.answer(first)
+        new = {turn.prompt for turns in others for turn in turns} - {turn.prompt for turn in first}
+        began, before = time.perf_counter(), sum(device.cpu_times()[:2])
+        for turns in others:
+            players.answer(turns)
+        elapsed, busy = time.perf_counter() - began, sum(device.cpu_times()[:2]) - before
+        found[game] = {"busy": 1000 * busy / len(new), "wait": 1000 * (elapsed - busy) / len(new)}
+    return found
+
+
+def compare(checkouts: list[Path], layers: int, repeats: int) -> None:
+    sys.path.insert(0, str(HOME / "tests"))
+    from offload import Device
+
+    found: dict[Path, list[Any]] = {checkout: [] for checkout in checkouts}
+    with TemporaryDirectory() as scratch:
+        path, device = write_model(Path(scratch), layers), Device(Path(scratch, "log"), 24 * 1024)
+        try:
+            for checkout in checkouts * repeats:
+                paths = os.pathsep.join([str(checkout / "workflow"), device.env["PYTHONPATH"]])
+                command = [sys.executable, __file__, "--measure", path, str(device.process.pid)]
+                said = subprocess.check_output(
+                    command, env=os.environ | device.env | {"PYTHONPATH": paths}
+                )
+                found[checkout].append(json.loads(said))
+        finally:
+            device.kill()
+    for game in STEPS:
+        for checkout, runs in found.items():
+            waits, busy = ([run[game][key] for run in runs] for key in ("wait", "busy"))
+            print(
+                f"{game}, {checkout}: waits {median(waits):.2f} ms ({min(waits):.2f} to "
+                f"{max(waits):.2f}), busy {median(busy):.2f} ms"
+            )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("others", type=Path, nargs="*", metavar="OTHER_CHECKOUT")
+    parser.add_argument("--layers", type=int, default=2)
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--measure", nargs=2, help=argparse.SUPPRESS)
+    chosen = parser.parse_args()
+    if chosen.measure:
+        print(json.dumps(measure(chosen.measure[0], int(chosen.measure[1]))))
+    else:
+        compare([HOME, *chosen.others], chosen.layers, chosen.repeats)
