@@ -3,8 +3,8 @@
     python benchmarks/device_wait.py [OTHER_CHECKOUT ...]
 
 The device is the tests' RPC server with one thread, and the host has one too. The model is narrow,
-so that the server is quick. The wait is the elapsed time less the server's processor time. Random
-weights skip no reply, which is the worst case.
+so that the server is quick. It "waits" while it reads from the host, and is "off" its processor
+also while it sends logits or has no core. Random weights skip no reply, which is the worst case.
 """
 
 import argparse
@@ -19,7 +19,9 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 import psutil
+from numpy.typing import NDArray
 
 from silica.bench import trace
 from silica.inference.engine import Engine
@@ -27,6 +29,7 @@ from silica.paths import HOME
 from silica.players.model import Decoding, ModelPlayers
 
 STEPS = {"naming": slice(20, 24), "public_goods": slice(0, 4)}
+TIMES = ("elapsed", "waits", "off")
 FIRST_CONTROL = 151_644  # <|im_start|> in Qwen's vocabulary
 
 
@@ -56,7 +59,7 @@ def write_model(folder: Path, layers: int) -> Path:
     return model.write(shape, folder, add_vocabulary)
 
 
-def measure(path: str, server: int) -> dict[str, Any]:
+def measure(path: str, server: int, clock: Path) -> dict[str, Any]:
     """Milliseconds per new decision. It uses only what every version of the engine offers."""
     if "llama_cpp._ggml" in (HOME / "workflow/silica/inference/devices.py").read_text():
         from llama_cpp._ggml import libggml  # a second copy, in which older versions look
@@ -68,16 +71,20 @@ def measure(path: str, server: int) -> dict[str, Any]:
     engine, device, found = Engine(Path(path), threads=1), psutil.Process(server), {}
     about = engine.about()["engine"]
     assert about["gpu_layers"], about
+
+    def times() -> NDArray[np.float64]:
+        now = time.perf_counter()
+        return now - np.array([0, np.fromfile(clock)[0], sum(device.cpu_times()[:2])])
+
     for game, steps in STEPS.items():
         first, *others = trace.Trace(trace.read()[game].steps[steps]).turns()
         players = ModelPlayers(lambda: engine, Decoding())
         players.answer(first)
         new = {turn.prompt for turns in others for turn in turns} - {turn.prompt for turn in first}
-        began, before = time.perf_counter(), sum(device.cpu_times()[:2])
+        before = times()
         for turns in others:
             players.answer(turns)
-        elapsed, busy = time.perf_counter() - began, sum(device.cpu_times()[:2]) - before
-        found[game] = {"busy": 1000 * busy / len(new), "wait": 1000 * (elapsed - busy) / len(new)}
+        found[game] = dict(zip(TIMES, 1000 * (times() - before) / len(new), strict=True))
     return found
 
 
@@ -91,7 +98,8 @@ def compare(checkouts: list[Path], layers: int, repeats: int) -> None:
         try:
             for checkout in checkouts * repeats:
                 paths = os.pathsep.join([str(checkout / "workflow"), device.env["PYTHONPATH"]])
-                command = [sys.executable, __file__, "--measure", path, str(device.process.pid)]
+                command = [sys.executable, __file__, "--measure", path]
+                command += [str(device.process.pid), device.clock]
                 said = subprocess.check_output(
                     command, env=os.environ | device.env | {"PYTHONPATH": paths}
                 )
@@ -100,11 +108,10 @@ def compare(checkouts: list[Path], layers: int, repeats: int) -> None:
             device.kill()
     for game in STEPS:
         for checkout, runs in found.items():
-            waits, busy = ([run[game][key] for run in runs] for key in ("wait", "busy"))
-            print(
-                f"{game}, {checkout}: waits {median(waits):.2f} ms ({min(waits):.2f} to "
-                f"{max(waits):.2f}), busy {median(busy):.2f} ms"
-            )
+            print(f"{game}, {checkout}, in ms:")
+            for key in TIMES:
+                spent = [run[game][key] for run in runs]
+                print(f"  {key} {median(spent):.2f} ({min(spent):.2f} to {max(spent):.2f})")
 
 
 if __name__ == "__main__":
@@ -112,9 +119,10 @@ if __name__ == "__main__":
     parser.add_argument("others", type=Path, nargs="*", metavar="OTHER_CHECKOUT")
     parser.add_argument("--layers", type=int, default=2)
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--measure", nargs=2, help=argparse.SUPPRESS)
+    parser.add_argument("--measure", nargs=3, help=argparse.SUPPRESS)
     chosen = parser.parse_args()
     if chosen.measure:
-        print(json.dumps(measure(chosen.measure[0], int(chosen.measure[1]))))
+        path, server, clock = chosen.measure
+        print(json.dumps(measure(path, int(server), Path(clock))))
     else:
         compare([HOME, *chosen.others], chosen.layers, chosen.repeats)

@@ -95,6 +95,22 @@ def test_packed_stays_close_to_exact_in_any_number_of_lanes(gguf):
             assert packed[index].legal_mass == pytest.approx(answer.legal_mass, abs=0.03)
 
 
+def test_a_packed_history_is_saved_when_it_has_come_twice(gguf):
+    engine = load(gguf, schedule="packed")
+
+    def cost(user):
+        before = engine.evaluated
+        list(engine.score([Question(Conversation("Play.", user, '{"n": '), ("1}", "2}"), 1.0)]))
+        return engine.evaluated - before
+
+    costs = []
+    for number in range(3):
+        cost("Hm")  # takes the history out of the cache
+        costs.append(cost("They gave ten. " * 20 + str(number)))
+    assert min(costs[:2]) > 80
+    assert costs[2] < 20
+
+
 def test_an_agents_prefix_is_kept_across_its_questions_and_its_text(gguf):
     engine, asked = load(gguf, schedule="packed"), []
     agents = [

@@ -7,7 +7,6 @@ process at a time, so one that keeps it open for no reason makes every other wai
 import multiprocessing
 import os
 import socket
-import subprocess
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
@@ -56,10 +55,9 @@ class Device:
             port = probe.getsockname()[1]
         self.address = f"127.0.0.1:{port}"
         sizes = (port, total * MIB, (usable or total) * MIB)
-        with log.open("w") as file:
-            self.process = psutil.Popen(
-                [program, *map(str, sizes)], stdout=file, stderr=subprocess.STDOUT
-            )
+        self.clock = log.with_suffix(".busy")
+        with log.open("w") as said, self.clock.open("wb") as clock:
+            self.process = psutil.Popen([program, *map(str, sizes)], stdout=clock, stderr=said)
         while not any(c.status == psutil.CONN_LISTEN for c in self.process.net_connections()):
             assert self.process.poll() is None, self.log
             time.sleep(0.01)

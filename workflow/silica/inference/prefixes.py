@@ -14,6 +14,7 @@ from silica.inference.tokens import Tokens, shared_length
 
 SCRATCH = 1  # the sequence through which a state passes
 LONGEST = 64  # tokens in a segment, which is copied back whole even if a part would do
+MOST_MET = 2**18  # unsaved stretches that are remembered as seen
 
 
 @dataclass(eq=False, slots=True)
@@ -37,6 +38,7 @@ class Saved:
         self.budget = budget
         self._root = Segment(0, ())
         self._recent: OrderedDict[Segment, None] = OrderedDict()
+        self._met: set[int] = set()
         self._bytes = 0
         self._lock = RLock()
 
@@ -49,6 +51,19 @@ class Saved:
                 end += shared_length(segment.tokens, tokens[end : end + LONGEST])
                 path.append((segment, end))
         return path
+
+    def recurs(self, tokens: Tokens) -> bool:
+        """Whether an earlier call left the tree at the same place. A first prompt is sure to."""
+        with self._lock:
+            if not (path := self.path(tokens)):
+                return True
+            key = hash(tokens[: path[-1][1] + 1])
+            if key in self._met:
+                return True
+            if len(self._met) >= MOST_MET:
+                self._met.clear()
+            self._met.add(key)
+            return False
 
     def add(self, context: Context, sequence: int, tokens: Tokens) -> None:
         """`sequence` begins with `tokens`."""

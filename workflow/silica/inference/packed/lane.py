@@ -120,7 +120,9 @@ class Lane:
     def _save_prompts(self) -> None:
         for job in self._jobs:
             if job.to_save and job.track.decoded >= len(job.to_save):
-                if self._is_intact(job.track):
+                # Most histories never come again, and a copy keeps the device waiting.
+                wanted = not job.last_word or self._saved.recurs(job.to_save)
+                if wanted and self._is_intact(job.track):
                     self._saved.add(self.context, job.track.sequence, job.to_save)
                 job.to_save = ()
 
