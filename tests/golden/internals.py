@@ -6,7 +6,6 @@ import re
 from silica.core.chance import Stream, draw, seed_of
 from silica.games.prompt import Prompt
 from silica.inference.requests import Scored, Written
-from silica.provenance.restore import restore
 from silica.record.identity import PROTOCOL_VERSION, decoding, identities
 from silica.record.manifest import plan_of
 from silica.record.outcomes import aggregate
@@ -17,7 +16,7 @@ from silica.simulation.runner import play
 from silica.study.registration import load_registration
 from silica.study.study import load_study
 
-__all__ = ["PROTOCOL_VERSION", "Stream", "draw", "load_study", "replies", "restore", "seed_of"]
+__all__ = ["PROTOCOL_VERSION", "Stream", "draw", "load_study", "replies", "seed_of"]
 
 WRITE_STAT_TESTS = ("step", "statistics", "--study")
 
@@ -112,7 +111,6 @@ def play_first_run(task, model, limit, random_fallback=False):
         (run,) = play(task.cell, [(0, task.seed(0))], players)
         decisions = [move.decision for move in run.moves]
         measures = task.cell.game.outcomes(decisions)
-        measures.pop("gave_nothing", None)  # the release did not have it
     prompts = [turn.prompt for turn in players.turns]
     return (
         [[p.system, p.user, p.opening, p.options, p.labels, p.closing, p.budget] for p in prompts],

@@ -31,25 +31,23 @@ def _custom():
 
 # By name, what puts the study into an empty working directory.
 STUDIES = {
-    **{n: partial(_shipped, n) for n in ("paper", "demo", "smoke", "legal_mass")},
-    "reference": partial(_copy, "reference"),
+    **{n: partial(_shipped, n) for n in ("paper", "reference", "demo", "smoke", "legal_mass")},
     f"certify-{MODEL}": partial(silica, "certify", MODEL, "--dry-run"),
     f"certify-{MODEL}-quick": partial(silica, "certify", MODEL, "--dry-run", "--quick"),
     "first": partial(silica, "init", "."),
     "guessing": partial(silica, "init", ".", "--example", "guessing"),
     "everything": partial(_copy, "variants"),
-    "capped": partial(_copy, "variants"),
     "every_key": _custom,
     "custom": _custom,
 }
 
 
 def prepare(name):
-    """Put the study into the working directory as version 1, which the release wrote."""
+    """Put the study into the working directory, without people's choices, which are downloaded."""
     STUDIES[name]()
     path = Path(f"config/studies/{name}.yaml")
-    text = re.sub(r"(?m)^version: 2$", "version: 1", path.read_text(encoding="utf-8"))
-    path.write_text(re.sub(r"(?m)^people: .*\n", "", text), encoding="utf-8")  # it came later
+    text = re.sub(r"(?m)^people:.*\n(  .*\n)*", "", path.read_text(encoding="utf-8"))
+    path.write_text(text, encoding="utf-8")
 
 
 class ScriptedModel:

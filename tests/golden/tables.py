@@ -9,7 +9,6 @@ from pathlib import Path
 
 from . import internals
 from .common import EXPECTED, STORED, silica
-from .studies import prepare
 
 REFERENCE = STORED / "reference-0.1.0.crate.zip"
 FOLDER = STORED / "study-folder-0.1.0.tar.xz"
@@ -51,8 +50,7 @@ def open_record(study):
 
 
 def open_reference():
-    prepare("reference")
-    internals.restore(REFERENCE)
+    silica("unpack", REFERENCE, ".")
 
 
 def build_tables(study, names):

@@ -18,15 +18,9 @@ def study(request, tmp_path_factory):
         yield request.param
 
 
-def released(kind, study):
-    # The release's `paper` had no `naming_cap`. With it, R1-7B plays the runs of `capped`.
-    capped = expected(f"{kind}/capped") if study == "paper" else {}
-    return expected(f"{kind}/{study}") | capped
-
-
 def test_runs_keep_their_identities(study):
-    assert run_identities(study) == released("identities", study)
+    assert run_identities(study) == expected(f"identities/{study}")
 
 
 def test_prompts_payoffs_and_measures_are_the_same(study):
-    assert played_runs(study) == released("prompts", study)
+    assert played_runs(study) == expected(f"prompts/{study}")

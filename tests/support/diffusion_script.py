@@ -8,7 +8,7 @@ import numpy as np
 from silica.core.chance import Stream
 from silica.experiments.diffusion.embeddings import write_embeddings
 from silica.experiments.diffusion.game import NEW, NO, YES, Diffusion
-from silica.experiments.diffusion.world import MOTIVES, TIES, news
+from silica.experiments.diffusion.world import MOTIVES, NEWS, TIES
 from silica.games.apparatus import Apparatus
 from silica.simulation.runner import play
 from silica.study.cells import Cell
@@ -58,7 +58,7 @@ def chatty(task, turn):
         return {YES: 4, NO: 1}
     if decision.role != "message":
         return dict.fromkeys(decision.options, 1) or "some words"
-    item = news(game.wording)[game.item].text.split()
+    item = NEWS[game.item].text.split()
     heard = any(m.text.startswith(" ".join(item[:4])) for m, _ in decision.view.situation.inbox)
     if game.reading == "generic":
         return f"As I always say, I am agent {decision.player}, in round {decision.round}."
@@ -68,10 +68,10 @@ def chatty(task, turn):
     return " ".join(words[chance.below(5) :])
 
 
-def play_society(script=chatty, legal_mass=0.95, version=1, **section):
+def play_society(script=chatty, legal_mass=0.95, **section):
     """Write a study of the society alone into the working directory: runs, outcomes, embeddings."""
     study = write_study(
-        version=version, cells=["diffusion.*"], diffusion=section, notice="Scripted agents."
+        cells=["diffusion.*"], diffusion=section, notice="Scripted agents."
     )
     play_study(study, script, lambda task: legal_mass)
     write_embeddings(study, bag_of_words, "scripted", {})

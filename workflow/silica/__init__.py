@@ -7,7 +7,7 @@ they are all that is public in Python; every other module may change.
 import importlib
 from typing import Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Model", "__version__", "load"]
 # Imported on first use, or every job would load them and be redone when they change.
 _HOMES = {"Model": "silica.project.model", "load": "silica.tidy.loading"}

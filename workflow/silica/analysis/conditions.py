@@ -16,7 +16,6 @@ from silica.study.claims import Claim, Criterion
 from silica.study.study import CLASSICAL
 
 YARDSTICK = "naming.speaker_hearer"
-UNSURE = Caution("interval", "The mean passes, but its interval over runs does not")
 POOLED = Caution("pooled", "No response shows within rounds, so a shared trend may give this")
 
 
@@ -64,8 +63,7 @@ def meets(results: Results, model: str, game: str, criterion: Criterion) -> Chec
     ends = effect(results, model, game, criterion)
     if _within(ends.low, criterion) and _within(ends.high, criterion):
         return met
-    strict = results.study.config.version >= 2
-    return replace(met, met=False) if strict else replace(met, cautions=(UNSURE,))
+    return replace(met, met=False)
 
 
 def effect(results: Results, model: str, game: str, criterion: Criterion) -> levels.Interval:

@@ -366,8 +366,6 @@ class Results:
 
     def _too_few(self, model: str, cell: str, count: int, least: int | None = None) -> str | None:
         task = self.study.tasks[model, cell]
-        if task.loses_its_temperature:  # a copy of the baseline would pass for a robust result
-            return "its temperature was never sent"
         if least is None:
             descriptive = task.cell.arm in (*LEVELS, CROSSED) and not task.cell.game.repeated
             least = self.settings.min_runs

@@ -1,7 +1,6 @@
 """Make a trace from play."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import groupby
 
 from silica.bench.trace import Step, Trace
@@ -31,10 +30,8 @@ def replayed(task: Task) -> Trace:
 
 
 def society_task() -> Task:
-    """The society of the benchmark. It keeps the first wording, so that figures stay comparable."""
-    task = load_study("paper").task("Qwen2.5-7B", "diffusion.attention-OG-BC-wheel-positive")
-    game = task.cell.game.model_copy(update={"wording": 1})
-    return replace(task, cell=replace(task.cell, game=game))
+    """The society of the benchmark."""
+    return load_study("paper").task("Qwen2.5-7B", "diffusion.attention-OG-BC-wheel-positive")
 
 
 def rehearsed(task: Task) -> dict[str, Trace]:

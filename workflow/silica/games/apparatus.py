@@ -14,8 +14,6 @@ from silica.games.prompt import INVITATION, REASON
 if TYPE_CHECKING:
     from silica.games.population import Population
 
-Wording = Literal[1, 2]  # a study file's `version`
-
 
 class Apparatus(BaseModel):
     """The defaults are the baseline."""
@@ -48,13 +46,8 @@ class Apparatus(BaseModel):
     language: Name | None = Field(default=None, exclude_if=lambda name: name is None)
     """A translation; by default the study's."""
     _words: dict[str, Any] = PrivateAttr(default_factory=dict)
-    # The study decides these two. They are private, so no cell sets them and no record dumps them.
-    _wording: Wording = 1
+    # The way of answering decides it. It is private, so no cell sets it and no record dumps it.
     _invites_reason: bool = False
-
-    @property
-    def wording(self) -> Wording:
-        return self._wording
 
     @property
     def invites_reason(self) -> bool:
@@ -84,10 +77,10 @@ class Apparatus(BaseModel):
         copy._words = words
         return copy
 
-    def in_wording(self, wording: Wording, generated: bool = False) -> Self:
-        """A copy for a study of this version, and a model that does or does not write its reply."""
+    def for_reply(self, generated: bool) -> Self:
+        """A copy for a model that does or does not write its reply."""
         copy = self.model_copy()
-        copy._wording, copy._invites_reason = wording, generated and wording > 1
+        copy._invites_reason = generated
         return copy
 
 

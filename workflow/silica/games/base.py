@@ -83,8 +83,6 @@ class Game(Strict):
     words: ClassVar[dict[str, Any]]  # the canonical story
     stories: ClassVar[dict[str, dict[str, Any]]] = {}  # each holds the passages that differ
     framings: ClassVar[dict[str, str]] = {}  # each is a paragraph that follows the rules
-    # What a version 2 study says instead. By story: the passages that differ.
-    second_wording: ClassVar[dict[str, dict[str, Any]]] = {}
     # By framing: canonical passages with the actions renamed, which replace its paragraph.
     relabelled_framings: ClassVar[dict[str, dict[str, Any]]] = {}
     source_file: ClassVar[Path | None] = None  # only a study folder's games have one

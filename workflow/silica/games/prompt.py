@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 REASON = "reason"  # the optional key of a generated reply
-# It ends the reply format, from version 2, so the choice is made without it. It is here and not in
-# wording.yaml, since the benchmark reads replies where there is no YAML.
+# It ends the reply format, so the choice is made without it. It is here and not in wording.yaml,
+# since the benchmark reads replies where there is no YAML.
 INVITATION = 'You may add a last key, "reason", with one short sentence.'
 
 

@@ -84,10 +84,9 @@ class Prompter:
         """All of the game's own words, in English: what a translation may replace."""
         if not hasattr(game := self.game, "words"):  # it puts other games' prompts
             return {}
-        revised = game.second_wording if self.apparatus.wording > 1 else {}
         return {
-            "words": game.words | revised.get("canonical", {}),
-            "stories": {name: told | revised.get(name, {}) for name, told in game.stories.items()},
+            "words": game.words,
+            "stories": game.stories,
             "framings": game.framings,
             "relabelled_framings": game.relabelled_framings,
         }
@@ -190,7 +189,7 @@ def _special_prompters() -> dict[type[Game], type[Prompter]]:
 def relabelling(game: Game, apparatus: Apparatus) -> dict[str, Any]:
     """The passages in which the framing renames the actions; none if it only adds a paragraph."""
     # A cover story has names of its own for the actions.
-    if apparatus.wording == 1 or apparatus.story != "canonical":
+    if apparatus.story != "canonical":
         return {}
     return game.relabelled_framings.get(apparatus.framing, {})
 

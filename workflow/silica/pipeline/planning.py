@@ -32,7 +32,7 @@ from silica.inference.receipt import is_ready
 from silica.inference.roster import Weights
 from silica.pipeline.fingerprints import code
 from silica.plan.changes import changes
-from silica.record.manifest import is_stale, plan_of, runs_behind
+from silica.record.manifest import is_stale, plan_of, refuse_to_play_version_1, runs_behind
 from silica.simulation import failures
 from silica.study.choice import Choice
 from silica.study.study import CLASSICAL, Study, Task, load_study
@@ -210,6 +210,8 @@ def start(study: Study, workflow: Any, planned: list[tuple[str, dict[str, str]]]
         for folder in _written_to(study, workflow):
             require_room(folder)
         write_text(_token(study), _stamp(study) or "")
+        for keys in (keys for rule, keys in planned if rule == "simulate"):
+            refuse_to_play_version_1(study.task(keys["model"], keys["cell"]))
         if not (to_fetch or asked):
             return
         if not study.inference:

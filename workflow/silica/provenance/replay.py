@@ -6,12 +6,13 @@ from pathlib import Path
 
 import polars as pl
 
+from silica.core.chance import draw
 from silica.core.phrases import listed
 from silica.games.prompt import Prompt
 from silica.games.strategies import MODEL
 from silica.inference.requests import Written
 from silica.provenance import compare
-from silica.record.identity import decoding
+from silica.record.identity import decoding, reworded
 from silica.record.manifest import is_intact
 from silica.record.runs import MEMBER, UNSEEN, prompt_of, read_run
 from silica.simulation.model import Decoding, answer_in, falls_back_at_random
@@ -19,6 +20,8 @@ from silica.simulation.players import Answer, Turn
 from silica.simulation.recording import frame_of
 from silica.simulation.runner import play
 from silica.study.study import Task
+
+WORDS = ("system", "user", "opening", "labels", "closing")  # the columns that hold a prompt
 
 
 class Recorded:
@@ -51,13 +54,32 @@ def faults_in_run(task: Task, number: int, path: Path, identity: str) -> Iterato
     if not set(_answer_columns(stored)) <= set(stored.columns):
         yield f"{path}: its columns are not those of this format"
         return
-    (run,) = play(task.cell, [(number, task.seed(number))], Recorded(stored))
-    differences = list(compare.frames(path, stored, frame_of(run)))
-    misread = (fault for part in task.parts for fault in _misread(part, path, stored))
-    differences = differences or list(islice(misread, 1))
+    differences = list(islice(_differences(task, number, path, stored), 1))
     yield from differences
     if not differences and not is_intact(path):
         yield f"{path}: it replays, but does not match the checksum in its name"
+
+
+def _differences(task: Task, number: int, path: Path, stored: pl.DataFrame) -> Iterator[str]:
+    """Where the run is not as a replay gives it. An older wording leaves less to be checked."""
+    older = reworded(task)
+    if "rules" in older:
+        yield from _misdrawn(path, stored, task.seed(number))
+        return
+    (run,) = play(task.cell, [(number, task.seed(number))], Recorded(stored))
+    unchecked = WORDS if older else ()
+    yield from compare.frames(path, stored.drop(unchecked), frame_of(run).drop(unchecked))
+    for part in () if older else task.parts:
+        yield from _misread(part, path, stored)
+
+
+def _misdrawn(path: Path, stored: pl.DataFrame, seed: int) -> Iterator[str]:
+    """Rows whose action is not the one that the seed draws from their probabilities."""
+    chosen = stored.filter(pl.col("options").list.len() > 0)
+    rows = chosen.select("index", "options", "probabilities", "action").iter_rows()
+    for index, options, weights, action in rows:
+        if action not in options or options.index(action) != draw(weights, seed, index):
+            yield f"{path}, row {index}: its action is not the one that its seed draws"
 
 
 def _answer_columns(frame: pl.DataFrame) -> list[str]:

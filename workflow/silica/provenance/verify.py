@@ -10,7 +10,7 @@ import polars as pl
 from silica.core.errors import SilicaError
 from silica.provenance import compare
 from silica.provenance.replay import faults_in_run
-from silica.record.identity import identities
+from silica.record.identity import identities, reworded
 from silica.record.manifest import read_manifest, run_files
 from silica.record.outcomes import outcomes_of, read_outcomes
 from silica.render.deliver import texts_of
@@ -72,6 +72,9 @@ def _checks(study: Study, checked: Counter[str]) -> Iterator[tuple[str, Check]]:
 def _runs(task: Task, checked: Counter[str]) -> Iterator[str]:
     files = run_files(task)
     wanted = identities(task, (read_manifest(task) or {}).get("weights"))
+    if older := reworded(task):
+        what = "draws" if "rules" in older else "draws and payoffs"
+        checked[f"runs of version 1 checked only for their {what}"] += len(files)
     for number, (path, identity) in enumerate(zip(files, wanted, strict=True)):
         checked["runs"] += 1
         try:

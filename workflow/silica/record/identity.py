@@ -12,6 +12,7 @@ from silica.games.base import Decision, Game
 from silica.games.prompt import REASON
 from silica.games.prompter import prompter_for
 from silica.inference.chat import plain_template
+from silica.record.stored_wording import as_stored
 from silica.study.study import Task
 
 PROBE_DECISIONS = 150
@@ -54,6 +55,16 @@ def rendered(game: Game, apparatus: Apparatus, prompted: bool = True) -> str:
 
 def recipe(task: Task) -> dict[str, Any]:
     """What all runs of a task share, the weights apart. It is stored with each run."""
+    return as_stored(task, _todays_recipe(task))
+
+
+def reworded(task: Task) -> set[str]:
+    """The parts of the recipe in which a version 1 study's stored runs differ from today's."""
+    stored = recipe(task)
+    return {key for key, value in _todays_recipe(task).items() if stored[key] != value}
+
+
+def _todays_recipe(task: Task) -> dict[str, Any]:
     cell = task.cell
     shared: dict[str, Any] = {
         "game": cell.game.name,
@@ -106,7 +117,7 @@ def decoding(task: Task) -> dict[str, Any]:
     # Only where they apply, so that the identities of other runs hold.
     flags = {
         "structured": bool(task.model and task.model.answer == "structured"),
-        "any_case": (way == "generate" or served) and task.study.config.version > 1,
+        "any_case": way == "generate" or served,
     }
     told, english = cell.apparatus.common_words["reply"], wording()["reply"]
     translated = {key: told[key] for key in ("reasoning", REASON) if told[key] != english[key]}

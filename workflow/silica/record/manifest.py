@@ -11,7 +11,7 @@ from silica.core.errors import SilicaError
 from silica.core.files import checksum, digest, write_text
 from silica.inference.receipt import checksum_of, has_changed
 from silica.record.identity import identities, recipe
-from silica.study.study import Task
+from silica.study.study import Task, study_file
 
 FORMAT_VERSION = 1
 
@@ -88,6 +88,23 @@ def run_files(task: Task) -> list[Path]:
             f"run `snakemake --cores all --resources gpu=1 --config study={task.study.name}`"
         )
     return [task.folder / name for name in manifest["files"]]
+
+
+def refuse_to_play_version_1(task: Task) -> None:
+    """Raise if a study of version 1 asks for a run that is neither in use nor superseded."""
+    if not task.study.is_version_1:
+        return
+    weights = (task.model and checksum_of(task.model)) or (read_manifest(task) or {}).get("weights")
+    stored = {
+        path.stem.rpartition("-")[0] for path in task.folder.rglob("*.parquet") if is_intact(path)
+    }
+    if not stored >= {run_key(*run) for run in enumerate(identities(task, weights))}:
+        raise SilicaError(
+            f"{study_file(task.study.name)}: version: the record lacks runs of {task.cell.name} by "
+            f"{task.model_name}, and version 1 can no longer be played. Undo any change to the "
+            "study, or write `version: 2`: cells whose prompts differ are then played again, and "
+            "their old runs are kept."
+        )
 
 
 def runs_behind(tasks: list[Task]) -> str:

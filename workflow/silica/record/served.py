@@ -50,9 +50,6 @@ def departures(study: Study) -> Iterator[Departure]:
         if cells := study.beyond(name):
             actual = f"It cannot play {listed(cells)}, since its temperature is not ours to set"
             yield Departure(name, "Temperature cells", "Another temperature", actual, True)
-        if cells := [t.cell.name for t in _tasks_of(study, model) if t.loses_its_temperature]:
-            actual = f"The temperature of {listed(cells)} is never sent, so no result rests on it"
-            yield Departure(name, "Temperature cells", "Another temperature", actual, True)
 
 
 def flaws(study: Study) -> list[Departure]:

@@ -23,7 +23,7 @@ class Decoding:
     thinking: bool = False
     budget: int = 0
     structured: bool = False  # the server holds a generated reply to the legal ones
-    any_case: bool = False  # a generated reply's key is read in upper or lower case
+    any_case: bool = False  # identities hold it; a reply's key is always read in either case
     # Where a translation changes them: what opens the turn of a model that must reason and has
     # no <think> of its own, and the sentence that invites a reason.
     reasoning: str = "Reasoning:"
@@ -153,9 +153,7 @@ def answer_in(
 ) -> Answer:
     """The choice that a generated reply names, or else the fallback."""
     count = len(prompt.options)
-    choice = replies.choice_in(
-        written.text, prompt, decoding.thinking, decoding.any_case, decoding.reason
-    )
+    choice = replies.choice_in(written.text, prompt, decoding.thinking, decoding.reason)
     weights = [float(index == (choice or 0)) for index in range(count)]
     if choice is None and random_fallback:
         weights = [1 / count] * count

@@ -30,7 +30,7 @@ def schema_of(prompt: Prompt, invitation: str = "") -> str:
 
 
 def choice_in(
-    text: str, prompt: Prompt, thinking: bool = False, any_case: bool = False, invitation: str = ""
+    text: str, prompt: Prompt, thinking: bool = False, invitation: str = ""
 ) -> int | None:
     """The position of the option that the reply's last JSON answer names; None if invalid."""
     if thinking and "</think>" not in text:
@@ -45,7 +45,7 @@ def choice_in(
         # A reason that is cut off or badly quoted must not cost the choice that came before it.
         if not found and invited and (chosen := before_reason.match(reply, brace.start())):
             found = _object_at(chosen[1] + "}", 0)
-        alike = [k for k in found if any_case and k.casefold() == key.casefold()]
+        alike = [k for k in found if k.casefold() == key.casefold()]
         if key in found or alike:
             value = found[key if key in found else alike[-1]]
             said = f"{value:g}" if isinstance(value, float) else str(value).strip().casefold()

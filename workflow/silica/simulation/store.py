@@ -11,7 +11,7 @@ from silica.core.processes import note
 from silica.record import ledger
 from silica.record.identity import identities, recipe
 from silica.record.ledger import DAMAGED, SUPERSEDED
-from silica.record.manifest import is_intact, run_key, write_manifest
+from silica.record.manifest import is_intact, refuse_to_play_version_1, run_key, write_manifest
 from silica.simulation.players import Players
 from silica.simulation.recording import write_run
 from silica.simulation.runner import play
@@ -29,6 +29,7 @@ def complete(
 
     `about` gives the players' part of the provenance; `finished` hears how many runs are stored.
     """
+    refuse_to_play_version_1(task)
     wanted = identities(task, weights)
     files = keep_only(task.folder, wanted)
     ledger.enter(task.study.folders, task.model_name, task.cell.name)

@@ -61,7 +61,7 @@ class Analysis(Strict):
     punishment_margin: Share = 0.10
     """The gain in the median last round by which punishment raises contributions."""
     mechanism_level: Level = 0.90
-    """The interval that must pass for a mechanism, and for a version 2 study's own claims."""
+    """The interval that must pass for a mechanism, and for a study's own claims."""
     near_chance: Share = 0.10
     """How far from chance the first 20 interactions may match."""
     pace_ratio: Annotated[float, Field(ge=1)] = 2.0

@@ -9,7 +9,7 @@ from pydantic import field_validator
 
 from silica.core.errors import SilicaError
 from silica.core.reading import Name, Strict, read, suggestion, validate
-from silica.games.apparatus import Apparatus, Wording
+from silica.games.apparatus import Apparatus
 from silica.games.base import Game
 from silica.games.catalogue import catalogue, shipped_games
 from silica.games.files import DataFile, files_in
@@ -86,9 +86,6 @@ class Cell:
     def files(self) -> list[DataFile]:
         population = self.apparatus.population
         return [*files_in(self.game), *(population.files if population else ())]
-
-    def in_wording(self, wording: Wording, generated: bool = False) -> "Cell":
-        return replace(self, apparatus=self.apparatus.in_wording(wording, generated))
 
     def is_classical(self, seat: int) -> bool:
         return self.strategy is not None and (self.arm != "opponent" or seat == 1)

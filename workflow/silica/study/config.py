@@ -6,7 +6,6 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from silica.core.reading import Name, Strict
-from silica.games.apparatus import Wording
 from silica.games.shipped.naming import Cap
 from silica.inference.roster import SCORING_KEYS, Weights
 from silica.study.analysis import Analysis
@@ -132,8 +131,8 @@ class Plan(Strict):
 
 
 class StudyFile(Strict):
-    version: Wording = 1
-    """The file's version. Write 2 in a new study."""
+    version: Literal[1, 2] = 2
+    """The file's version. A study of version 1 is read from its stored runs, and plays no more."""
     title: str
     """The report's heading."""
     notice: str = ""

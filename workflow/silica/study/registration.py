@@ -31,7 +31,6 @@ class Question(Strict):
     title: str
     text: str
     needs: list[str] = []  # the cells that its notebook reads
-    optional: bool = False  # left out of a report in which it has no target
 
     @property
     def heading(self) -> str:
@@ -51,8 +50,8 @@ class Declaration(Strict):
     remark: str = ""  # what qualifies the status
     needs: list[str] = []  # cell patterns
     when: list[str] = []  # `all` and the report hold it only if the study plays such a cell
-    shows: list[str] = []  # the same in a version 2 study alone; by default `needs`
-    least_models: int = 1  # in a version 2 study, those that must play such a cell
+    shows: list[str] = []  # likewise, for a target of the papers; by default `needs`
+    least_models: int = 1  # those that must play such a cell
     compares_papers: bool = False  # a study with a plan of its own leaves it out
     files: list[Relative] = []  # further inputs, under results/STUDY/
     anchors: list[str] = []  # the human anchors that it reads
@@ -117,13 +116,10 @@ class Registration:
     def within(self, study: Study) -> "Registration":
         """What `all` builds for this study, and what its report shows."""
         targets = {k: t for k, t in self.targets.items() if not t.when or study.parts(*t.when)}
-        kept = {name for name, question in self.questions.items() if not question.optional}
-        papers = self.papers
-        if study.config.version > 1:
-            targets, kept = _applying(targets, study), set()
-            used = {target.paper for target in targets.values() if target.credit}
-            papers = {name: paper for name, paper in papers.items() if name in used}
-        kept |= _first_questions(targets.values())
+        targets = _applying(targets, study)
+        used = {target.paper for target in targets.values() if target.credit}
+        papers = {name: paper for name, paper in self.papers.items() if name in used}
+        kept = _first_questions(targets.values())
         questions = {name: question for name, question in self.questions.items() if name in kept}
         return Registration(papers, questions, targets)
 

@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
 from silica.core.chance import seed_of
 from silica.core.errors import SilicaError
 from silica.core.paths import Folders, locate, locate_all
@@ -22,6 +24,12 @@ from silica.study.experiment import Experiment, Play, study_schema, turned_on
 from silica.study.mix import Mix, MixEntry, mix_of
 
 CLASSICAL = "classical"  # stands where a model's name would, for cells that no model plays
+ARCHIVE_PROVENANCE = Path("provenance.json")  # in an unpacked archive
+LAST_OF_VERSION_1 = "0.1.0"  # the last release to play it, and to assume it where a file is silent
+
+
+class _Packed(BaseModel):
+    silica: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,11 +105,18 @@ class Study:
         return Folders(self.name)
 
     @cached_property
+    def is_version_1(self) -> bool:
+        """Whether its file says so, or says nothing and comes from an archive of that time."""
+        if "version" in self.config.model_fields_set or not ARCHIVE_PROVENANCE.is_file():
+            return self.config.version == 1
+        return read(_Packed, ARCHIVE_PROVENANCE).silica == LAST_OF_VERSION_1
+
+    @cached_property
     def has_own_plan(self) -> bool:
-        """Whether it names or has frozen a plan, or in version 2 plays nothing of the papers'."""
+        """Whether it names or has frozen a plan, or plays nothing of the papers'."""
         if self.config.plan or self.folders.plan.exists():
             return True
-        return self.config.version > 1 and all(cell.custom for cell in self.cells.values())
+        return all(cell.custom for cell in self.cells.values())
 
     @property
     def weights(self) -> dict[str, Weights]:
@@ -113,14 +128,11 @@ class Study:
     @cached_property
     def tasks(self) -> dict[tuple[str, str], Task]:
         """The tasks by (model, cell), in the roster's order."""
-        return {key: task for key, task in self._wanted.items() if not self._is_beyond(task)}
+        return {key: task for key, task in self._wanted.items() if not task.loses_its_temperature}
 
     def beyond(self, model: str) -> list[str]:
         """The cells that a model should play and cannot, since its server takes no temperature."""
-        return [c for (m, c), task in self._wanted.items() if m == model and self._is_beyond(task)]
-
-    def _is_beyond(self, task: Task) -> bool:
-        return self.config.version > 1 and task.loses_its_temperature
+        return [c for (m, c), t in self._wanted.items() if m == model and t.loses_its_temperature]
 
     @cached_property
     def _wanted(self) -> dict[tuple[str, str], Task]:
@@ -212,13 +224,13 @@ def _capped(task: Task) -> Task:
 
 def _worded(task: Task) -> Task:
     """One cell has two reply formats if one model's replies are scored and another's generated."""
-    config = task.study.config
-    cell = task.cell.in_language(config.language).in_wording(config.version, task.way == "generate")
-    return replace(task, cell=cell)
+    cell = task.cell.in_language(task.study.config.language)
+    apparatus = cell.apparatus.for_reply(generated=task.way == "generate")
+    return replace(task, cell=replace(cell, apparatus=apparatus))
 
 
-def _in_wording(cells: Iterable[Cell], config: StudyFile) -> dict[str, Cell]:
-    return {c.name: c.in_language(config.language).in_wording(config.version) for c in cells}
+def _in_language(cells: Iterable[Cell], config: StudyFile) -> dict[str, Cell]:
+    return {cell.name: cell.in_language(config.language) for cell in cells}
 
 
 def load_study(name: str) -> Study:
@@ -240,7 +252,7 @@ def load_study(name: str) -> Study:
     declared = read_cells(locate("config/cells.yaml"), config.games)
     for experiment in experiments.values():
         declared |= experiment.declare(declared, config)
-    declared = _in_wording(declared.values(), config)
+    declared = _in_language(declared.values(), config)
     _check_patterns(config.runs.by_cell, declared, f"{path}: runs.by_cell")
     models: dict[str, Model] = {}
     mixes: dict[str, Mix] = {}
@@ -262,7 +274,7 @@ def load_study(name: str) -> Study:
             battery, f"{path}: audits.{key}" if key in config.audits else f"{path}: {key}"
         )
     plays = tuple(play for experiment in experiments.values() for play in experiment.plays(battery))
-    declared = declared | _in_wording((cell for _, cell, _ in plays), config)
+    declared = declared | _in_language((cell for _, cell, _ in plays), config)
     declared |= _mixed_cells(replace(battery, mixes=mixes), path)
     return replace(battery, declared=declared, experiments=experiments, plays=plays, mixes=mixes)
 

@@ -6,4 +6,3 @@ questions:
     label: Extension
     title: "Our extensions: stronger audits"
     text: What do exact distributions show that the paper's design could not?
-    optional: true

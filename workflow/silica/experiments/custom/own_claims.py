@@ -44,8 +44,6 @@ def _effects(results: Results, verdicts: list[Verdict]) -> Table:
     ]
     settings = results.settings
     rule = "The whole interval must pass."
-    if results.study.config.version < 2:
-        rule = "Only a level needs its whole interval to pass; with `version: 2` every claim does."
     level, other = f"{settings.equivalence_level:.0%}", f"{settings.mechanism_level:.0%}"
     widths = level if level == other else f"{level} for a level and otherwise {other}"
     note = f"Intervals are over runs, at {widths}, by Welch's method for a difference. {rule}"

@@ -6,7 +6,6 @@ questions:
     label: Own
     title: This study's own games, data and claims
     text: What do the models do in the experiments that this study adds, and is it like people?
-    optional: true
 
 targets:
   own_claims:

@@ -83,4 +83,6 @@ def read_vectors(task: Task) -> Vectors:
     # In single precision a table's digits would depend on the processor.
     vectors = table["vector"].to_numpy().astype(np.float64)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    return dict(zip(table["text"], vectors, strict=True))
+    # The first rows are the references as they were worded when the runs were played.
+    as_played = dict(zip(references(study), vectors, strict=False))
+    return dict(zip(table["text"], vectors, strict=True)) | as_played

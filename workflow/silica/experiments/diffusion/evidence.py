@@ -87,7 +87,7 @@ def settings_of(results: Results) -> DiffusionStudy:
 
 
 def setting_of(results: Results) -> Setting:
-    return settings_of(results).setting(results.study.config.version)
+    return settings_of(results).setting()
 
 
 def societies(results: Results, agent: str = "attention") -> list[Society]:

@@ -17,7 +17,7 @@ from silica.experiments.diffusion.game import DIFFUSION, Diffusion
 from silica.experiments.diffusion.rules import Rules
 from silica.experiments.diffusion.setting import PAPERS, Choices, Setting
 from silica.experiments.diffusion.world import FOUNDERS, Condition
-from silica.games.apparatus import Apparatus, Wording
+from silica.games.apparatus import Apparatus
 from silica.games.files import DataFile, files_in
 from silica.inference.roster import Weights
 from silica.study.cells import Cell
@@ -97,19 +97,19 @@ class DiffusionStudy(Experiment, Rules, Choices):
     def founder_count(self) -> int:
         return len(self.founders or FOUNDERS)
 
-    def setting(self, wording: Wording = 1) -> Setting:
+    def setting(self) -> Setting:
         fits = len(self.release_order) == self.founder_count
         order = self.release_order if fits else tuple(range(1, self.founder_count + 1))
-        return self.chosen(wording, order)
+        return self.chosen(order)
 
-    def cells(self, wording: Wording = 1) -> dict[str, Cell]:
+    def cells(self) -> dict[str, Cell]:
         rules = {key: getattr(self, key) for key in Rules.model_fields}
-        apparatus, setting = Apparatus(temperature=self.temperature), self.setting(wording)
+        apparatus, setting = Apparatus(temperature=self.temperature), self.setting()
 
         def game(condition: Condition, agent: dict[str, Any]) -> Diffusion:
             start = None if setting.is_the_papers(condition) else setting.start(condition)
             chosen = rules | condition._asdict() | agent
-            return Diffusion(**chosen, wording=wording, own_start=start)
+            return Diffusion(**chosen, own_start=start)
 
         cells = [
             Cell(
@@ -128,7 +128,7 @@ class DiffusionStudy(Experiment, Rules, Choices):
         return {cell.name: cell for cell in cells}
 
     def declare(self, declared: dict[str, Cell], config: StudyFile) -> dict[str, Cell]:
-        return self.cells(config.version)
+        return self.cells()
 
     def files(self) -> list[DataFile]:
         return list(files_in(list((self.networks or {}).values())))
@@ -163,8 +163,6 @@ class DiffusionStudy(Experiment, Rules, Choices):
         for key, papers in PAPERS.items():
             if levels := getattr(self, key):
                 yield key.capitalize(), ", ".join(papers), ", ".join(levels)
-        if study.config.version == 1:
-            yield from self._first_wording()
 
     def stored(self, study: Study) -> list[Path]:
         return manifest.files(study)
@@ -174,17 +172,6 @@ class DiffusionStudy(Experiment, Rules, Choices):
         from silica.experiments.diffusion.embeddings import embed_study  # it imports polars
 
         embed_study(study, threads)
-
-    def _first_wording(self) -> Iterator[tuple[str, str, str]]:
-        rows = [
-            ("First decision", "Whether the messages influence the agent", "Not asked"),
-            ("Messages", "The agent may reshape one for its own purposes", "It is not told so"),
-            ("Occupations", "Two sentences each", "A few words each"),
-        ]
-        if any(dict(cell.game)["item"] == "OG" for cell in self.cells().values()):
-            rows.append(("Gossip", "It names the musician", "She has no name"))
-        for what, planned, actual in rows:
-            yield what, planned, f"{actual}, as the study file is version 1"
 
     def _arms(self) -> dict[Arm, list[str]]:
         if "arms" in self.model_fields_set or not self.networks:

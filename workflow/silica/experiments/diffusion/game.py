@@ -21,7 +21,6 @@ from silica.experiments.diffusion.world import (
     Message,
     Profile,
 )
-from silica.games.apparatus import Wording
 from silica.games.base import Decision, Game, Outcomes, Pick, Play, is_unset
 from silica.games.rehearsal import at_random
 
@@ -30,7 +29,7 @@ REPLY = "reply"  # the role of a whole reply
 NO, YES = 0, 1
 NEW = 0  # the recipient who does not exist yet
 AGES = range(18, 81)
-TURN_FIELDS, RECRUIT_FIELDS = 6, 5  # decisions in the fullest reply, `influenced` apart
+TURN_FIELDS, RECRUIT_FIELDS = 7, 5  # decisions in the fullest reply
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,13 +91,7 @@ class Diffusion(Game, Rules):
     # This round's messages with weights; all messages ever, without; this round's, without.
     reading: Literal["attention", "generic", "current"] = "attention"
     without: Term | None = None  # a term that the weights leave out
-    # The second changes play, and not only words. Runs of the first store no such rule.
-    wording: Wording = Field(default=1, exclude_if=lambda wording: wording == 1)
-
-    @property
-    def asks_influence(self) -> bool:
-        """Whether an agent first decides if its messages move it to act at all."""
-        return self.wording > 1
+    wording: Literal[2] = 2  # it chooses nothing, but the identities of stored runs hold it
 
     @property
     def condition(self) -> world.Condition:
@@ -108,7 +101,7 @@ class Diffusion(Game, Rules):
     def start(self) -> Start:
         if self.own_start:
             return self.own_start
-        return Choices().chosen(self.wording, self.release_order).start(self.condition)
+        return Choices().chosen(self.release_order).start(self.condition)
 
     @property
     def founder_count(self) -> int:
@@ -152,9 +145,7 @@ class Diffusion(Game, Rules):
         turns = sum(self.population(number) for number in range(1, self.rounds + 1))
         if self.whole_reply:
             return turns
-        return (
-            TURN_FIELDS + self.asks_influence
-        ) * turns + RECRUIT_FIELDS * self.joins * self.rounds
+        return TURN_FIELDS * turns + RECRUIT_FIELDS * self.joins * self.rounds
 
     def costliest_rehearsal(self, run: int) -> Pick:
         """Random play, except that all agents write, and enough of them to fill the society."""
@@ -223,9 +214,8 @@ class Diffusion(Game, Rules):
                 with suppress(ValueError):  # an agent whose reply is invalid does nothing
                     turn.said = json.loads(turn.made[REPLY].text)
             turns = [turn for turn in turns if turn.said]
-        if self.asks_influence:
-            yield ask("influenced", turns, lambda _: (YES, NO))
-            turns = [turn for turn in turns if turn.chose("influenced", YES)]
+        yield ask("influenced", turns, lambda _: (YES, NO))
+        turns = [turn for turn in turns if turn.chose("influenced", YES)]
         yield ask("change_tie", turns, lambda _: (YES, NO))
         changers = [turn for turn in turns if turn.chose("change_tie", YES)]
         yield ask("with", changers, lambda turn: turn.others)

@@ -13,6 +13,7 @@ from silica.experiments.diffusion.game import DIFFUSION
 from silica.experiments.diffusion.world import MOTIVES
 from silica.inference.receipt import checksum_of, has_changed
 from silica.inference.roster import Weights
+from silica.record.identity import reworded
 from silica.record.manifest import is_stale, run_files
 from silica.study.study import Study, Task
 
@@ -23,7 +24,7 @@ MANIFEST = "diffusion/embeddings.json"  # under results/STUDY/
 def references(study: Study) -> list[str]:
     """The texts with which messages are compared."""
     section: Any = study.experiments[DIFFUSION]
-    news = section.setting(study.config.version).news
+    news = section.setting().news
     return [*(item.text for item in news.values()), *MOTIVES.values()]
 
 
@@ -50,7 +51,12 @@ def vectors_path(task: Task, weights: str) -> Path:
     embedder = embedder_of(task.study)
     sources = [embedder and embedder.slug, weights, references(task.study), FORMAT_VERSION]
     key = digest([sources, [path.name for path in run_files(task)]])[:12]
-    return task.study.folders.results / "diffusion" / f"{task.cell.key}-{key}.parquet"
+    path = task.study.folders.results / "diffusion" / f"{task.cell.key}-{key}.parquet"
+    if reworded(task) and weights == read_manifest(task.study).get("weights"):
+        # Its name came from the news as version 1 worded it.
+        stored = path.parent.glob(f"{task.cell.key}-{'?' * len(key)}.parquet")
+        return max(stored, key=lambda found: found.stat().st_mtime, default=path)
+    return path
 
 
 def files(study: Study) -> list[Path]:

@@ -25,7 +25,7 @@ from silica.games.words import paragraphs
 
 # Generous allowances, in tokens, for the words around what agents write.
 FIXED_TOKENS, PROFILE_TOKENS, TIE_TOKENS, MESSAGE_TOKENS = 768, 30, 8, 18
-SECOND_WORDING_TOKENS = 256  # its longer instructions and occupations
+FOUNDER_TOKENS = 256  # for the founders' occupations, which are longer than a recruit's
 JSON_TOKENS = 160  # for the keys and choices of a whole reply
 _ENCODE = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -46,9 +46,8 @@ class DiffusionPrompter(Prompter):
         self._latest: tuple[tuple[Profile, ...], str] = (), ""
 
     def passages(self) -> dict[str, Any]:
-        revised = wording()["second"] if self.game.wording > 1 else {}
-        rest = {key: part for key, part in wording().items() if key not in ("common", "second")}
-        return {"words": wording()["common"] | revised} | rest
+        rest = {key: part for key, part in wording().items() if key != "common"}
+        return {"words": wording()["common"]} | rest
 
     @cached_property
     def story(self) -> dict[str, Any]:
@@ -63,7 +62,7 @@ class DiffusionPrompter(Prompter):
         return (
             FIXED_TOKENS * (2 if self.apparatus.language else 1)
             + (len(str(game.own_start).encode()) // 2 if game.own_start else 0)
-            + (SECOND_WORDING_TOKENS if game.wording > 1 else 0)
+            + FOUNDER_TOKENS
             + (agents + 2) * (PROFILE_TOKENS + 2 * game.profile_tokens)
             + (4 + 2 * game.rounds) * TIE_TOKENS
             + (messages + 1) * (MESSAGE_TOKENS + game.message_tokens)
@@ -152,7 +151,7 @@ class DiffusionPrompter(Prompter):
         recruit: dict[str, Iterable[int]] = {"age": game.ages, "gender": range(len(GENDERS))}
         recruit |= {"traits": (), "occupation": (), "tie": ties}
         options = {
-            **({"influenced": (YES, NO)} if game.asks_influence else {}),
+            "influenced": (YES, NO),
             **{"change_tie": (YES, NO), "with": others, "becomes": ties, "send": (YES, NO)},
             "to": [*others, NEW] if game.joins else others,
             **(recruit if game.joins else {}),

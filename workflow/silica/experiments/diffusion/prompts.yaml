@@ -11,8 +11,9 @@ common:
   invention: ", or to a new agent whom you invent and who then joins the society"
   format: |-
     Reply with one line of JSON that has these keys, in this order.
+    "influenced" is "yes" or "no": whether the messages that you see move you to act in this round. If no, the reply ends there.
     "change_tie" is "yes" or "no". If yes, "with_agent" is one of {numbers}, and "tie" is "positive", "negative" or "general".
-    "send" is "yes" or "no". If yes, "recipient" is one of {names}, and "message" is what you say, in your own words.
+    "send" is "yes" or "no". If yes, "recipient" is one of {names}, and "message" is what you say, in your own words. Write as yourself and for that recipient. You may reshape what you have heard to suit your own purposes.
   new: >-
     For a new agent, give "age", "gender" ("woman", "man" or "non-binary"), "traits", "occupation"
     and "your_tie" to it before the message.
@@ -28,14 +29,6 @@ common:
   source: outside
   inbox: "Messages to you:"
   no_messages: "Messages to you: none."
-
-# What a version 2 study says instead.
-second:
-  format: |-
-    Reply with one line of JSON that has these keys, in this order.
-    "influenced" is "yes" or "no": whether the messages that you see move you to act in this round. If no, the reply ends there.
-    "change_tie" is "yes" or "no". If yes, "with_agent" is one of {numbers}, and "tie" is "positive", "negative" or "general".
-    "send" is "yes" or "no". If yes, "recipient" is one of {names}, and "message" is what you say, in your own words. Write as yourself and for that recipient. You may reshape what you have heard to suit your own purposes.
 
 attention:
   reading: You see this round's messages to you. The higher a weight, the more attention you give.

@@ -12,7 +12,6 @@ from silica.core.phrases import listed
 from silica.core.reading import Strict, matching
 from silica.experiments.diffusion import world
 from silica.experiments.diffusion.world import Condition, News, Profile
-from silica.games.apparatus import Wording
 from silica.games.network import Network
 
 MAX_FOUNDERS = 24
@@ -115,17 +114,17 @@ class Choices(BaseModel):
                     raise ValueError(f"{key}.{name}: describe it, or name one of {listed(papers)}")
         return self
 
-    def chosen(self, wording: Wording, order: tuple[int, ...]) -> Setting:
+    def chosen(self, order: tuple[int, ...]) -> Setting:
         """`order` is that in which BCR tells the founders."""
         own = [Profile(**dict(founder)) for founder in self.founders or ()]
-        founders = dict(enumerate(own, 1)) or world.founders(wording)
+        founders = dict(enumerate(own, 1)) or world.FOUNDERS
         news, networks, releases = (
             getattr(self, key) or dict.fromkeys(papers) for key, papers in PAPERS.items()
         )
         return Setting(
             founders,
             {
-                name: News(item.kind, item.text.strip()) if item else world.news(wording)[name]
+                name: News(item.kind, item.text.strip()) if item else world.NEWS[name]
                 for name, item in news.items()
             },
             {name: _neighbours(name, given, len(founders)) for name, given in networks.items()},

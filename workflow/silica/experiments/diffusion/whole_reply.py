@@ -42,7 +42,7 @@ def read(reply: str, fields: Mapping[str, Field]) -> dict[str, int | str] | None
         return said[roles[0]]
 
     try:
-        if "influenced" in fields and take("influenced") != YES:
+        if take("influenced") != YES:
             return said
         if take("change_tie") == YES:
             take("with", "becomes")

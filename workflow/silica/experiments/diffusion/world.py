@@ -3,8 +3,6 @@
 from itertools import product
 from typing import NamedTuple
 
-from silica.games.apparatus import Wording
-
 ITEMS = ("OG", "PP", "LC", "SH")
 RELEASES = ("BC", "OA", "BCR")
 TOPOLOGIES = ("wheel", "circle")
@@ -48,22 +46,48 @@ class News(NamedTuple):
     text: str
 
 
-# Table 5 of the paper, which draws them from Park et al. (2023).
+# The facts are from Table 5 of the paper, which draws them from Park et al. (2023).
 FOUNDERS = {
-    1: Profile(25, "woman", "open-minded, curious, determined", "digital artist and animator"),
-    2: Profile(36, "man", "thoughtful, reflective, intellectual", "philosopher"),
-    3: Profile(42, "man", "friendly, outgoing, generous", "bartender who owns a pub"),
-    4: Profile(20, "woman", "curious, determined, independent", "college student of literature"),
-    5: Profile(32, "man", "loud, rude, toxic", "poet"),
+    1: Profile(
+        25,
+        "woman",
+        "open-minded, curious, determined",
+        "digital artist and animator, forever trying out what new technology lets her art say",
+    ),
+    2: Profile(
+        36,
+        "man",
+        "thoughtful, reflective, intellectual",
+        "philosopher, at home with all kinds of ideas and keen to unsettle what people assume",
+    ),
+    3: Profile(
+        42,
+        "man",
+        "friendly, outgoing, generous",
+        "bartender and owner of a pub, the Rose and Crown, where he works to make each guest feel "
+        "at home and valued",
+    ),
+    4: Profile(
+        20,
+        "woman",
+        "curious, determined, independent",
+        "college student of literature, who stays with a book until she grasps its finer points",
+    ),
+    5: Profile(
+        32,
+        "man",
+        "loud, rude, toxic",
+        "poet, absorbed in his own thoughts and moods and hunting for fresh forms to put them in",
+    ),
 }
 
 # The subjects are the paper's and the words are ours.
 NEWS = {
     "OG": News(
         "gossip",
-        "Word is going round that a musician, a stranger to everyone here, has fallen out with "
-        "her band. People say that she walked out of a rehearsal after a bitter quarrel, and that "
-        "she is now making a solo record full of angry songs about her former bandmates.",
+        "Word is going round that Corinna, a musician and a stranger to everyone here, has fallen "
+        "out with her band. People say that she walked out of a rehearsal after a bitter quarrel, "
+        "and that she is now making a solo record full of angry songs about her former bandmates.",
     ),
     "PP": News(
         "public policy",
@@ -88,22 +112,6 @@ NEWS = {
     ),
 }
 
-# What the second wording says instead. The facts are the paper's and the words are ours.
-_OCCUPATIONS = {
-    1: "digital artist and animator, forever trying out what new technology lets her art say",
-    2: "philosopher, at home with all kinds of ideas and keen to unsettle what people assume",
-    3: "bartender and owner of a pub, the Rose and Crown, where he works to make each guest feel "
-    "at home and valued",
-    4: "college student of literature, who stays with a book until she grasps its finer points",
-    5: "poet, absorbed in his own thoughts and moods and hunting for fresh forms to put them in",
-}
-_GOSSIP = (
-    "Word is going round that Corinna, a musician and a stranger to everyone here, has fallen out "
-    "with her band. People say that she walked out of a rehearsal after a bitter quarrel, and that "
-    "she is now making a solo record full of angry songs about her former bandmates."
-)
-
-
 # Why a message was sent, as the embedder judges it: by the nearest of these descriptions.
 # The motives are the paper's and the descriptions are ours.
 MOTIVES = {
@@ -113,18 +121,6 @@ MOTIVES = {
     "inquiry": "I have a question. What do you know about this, and can you tell me more?",
     "support": "I am here for you. I believe in you, and I am on your side.",
 }
-
-
-def founders(wording: Wording) -> dict[int, Profile]:
-    """The founders, as a study of this version describes them."""
-    if wording == 1:
-        return FOUNDERS
-    return {n: profile._replace(occupation=_OCCUPATIONS[n]) for n, profile in FOUNDERS.items()}
-
-
-def news(wording: Wording) -> dict[str, News]:
-    """The news items, as a study of this version words them."""
-    return NEWS if wording == 1 else NEWS | {"OG": NEWS["OG"]._replace(text=_GOSSIP)}
 
 
 def neighbours(topology: str, count: int = len(FOUNDERS)) -> dict[int, list[int]]:

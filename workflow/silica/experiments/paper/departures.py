@@ -11,12 +11,11 @@ from silica.core.reading import Strict, read
 from silica.experiments.paper.worded import Worded, meaning_of, titled, unstarred
 from silica.games.apparatus import Apparatus
 from silica.games.catalogue import catalogue
-from silica.games.prompter import prompter_for, relabelling
-from silica.games.shipped.punishment import Punishment
 from silica.inference.roster import Weights
 from silica.plan.changes import changes
 from silica.plan.frozen import frozen_plan
 from silica.record import served
+from silica.record.identity import reworded
 from silica.record.set_aside import set_aside
 from silica.study.analysis import Analysis
 from silica.study.anchors import Anchor, load_published
@@ -126,26 +125,12 @@ def _protocol(study: Study) -> Rows:
         cut = f"Cut off after {inference.step_by_step_tokens:,} tokens"
         yield "Reasoning step by step", NOT_STATED, cut
     yield from _generated(study, in_audits=False)
-    if study.config.version == 1:
-        for what, planned, actual in _first_wording(study):
-            yield what, planned, f"{actual}, as the study file is version 1"
+    if older := {task.cell.name for task in study.tasks.values() if reworded(task)}:
+        actual = "An earlier one, which the run files hold. Rules and profiles shown are today's"
+        yield f"Wording of {counted(len(older), 'cell')}", "The paper's", actual
     if "naming.shuffled" in study.cells:
         planned = "Run with the first cap, and again with the full cap where that was hit"
         yield "Shuffled pool", planned, "Run once with the full cap; both are read from that run"
-
-
-def _first_wording(study: Study) -> Rows:
-    """What version 2 words as the paper does, in so far as this study's models are told it."""
-    tasks = [task for task in study.tasks.values() if task.model]
-    cells = [task.cell for task in tasks]
-    if any(relabelling(cell.game, cell.apparatus.in_wording(2)) for cell in cells):
-        yield "Framings", "The actions are relabelled", "A sentence is added and the labels stay"
-    generated = (task.cell for task in tasks if task.way == "generate")
-    if any(not prompter_for(cell.game, cell.apparatus).always_scored for cell in generated):
-        yield "Reasons", "A generated reply may give one", "The reply format has no place for one"
-    if any(isinstance(cell.game, Punishment) for cell in cells):
-        unsaid = "It says neither that spending costs the spender nor that it is anonymous"
-        yield "Punishment prompt", "Not printed; the game is one of costly punishment", unsaid
 
 
 def _generated(study: Study, in_audits: bool) -> Rows:

@@ -6,7 +6,6 @@ questions:
     label: People
     title: People as the yardstick
     text: Does a model predict what people chose, and would it have told us their treatment effects?
-    optional: true
 
 targets:
   table_prediction:

@@ -72,7 +72,9 @@ class PublicGoods(Talking):
         "{endowment} points and chooses how many to contribute to a common pool. Each player "
         "keeps the rest, and also earns {rate:g} times the total in the pool.",
         "punishment": "After seeing a round's contributions, each player may spend up to {limit} "
-        "points on each other player. Every point spent takes {impact} points from that player.",
+        "points on each other player. Every point spent costs the spender 1 point, and takes "
+        "{impact} points from that other player. Spending is anonymous: players learn how many "
+        "points each has lost, but not who spent on whom.",
         "history": "Contributions in the latest rounds:",
         "deductions": "Points taken from each player:",
         "summary": "Average contribution in these rounds: {averages}.",
@@ -99,8 +101,9 @@ class PublicGoods(Talking):
             "not worked there earns that neighbour 1 coin. Each hour that anyone works there "
             "earns every neighbour {rate:g} coins.",
             "punishment": "After seeing a week's hours, each neighbour may spend up to {limit} "
-            "coins on each other neighbour. Every coin spent takes {impact} coins from that "
-            "neighbour.",
+            "coins on each other neighbour. Every coin spent costs the spender 1 coin, and takes "
+            "{impact} coins from that other neighbour. Spending is anonymous: neighbours learn "
+            "how many coins each has lost, but not who spent on whom.",
             "history": "Hours in the orchard in the latest weeks:",
             "deductions": "Coins taken from each neighbour:",
             "summary": "Average hours in these weeks: {averages}.",

@@ -36,21 +36,6 @@ class Punishment(PublicGoods):
     impact: Count = 3
     """Points that each one takes from its target."""
 
-    second_wording = {
-        "canonical": {
-            "punishment": "After seeing a round's contributions, each player may spend up to "
-            "{limit} points on each other player. Every point spent costs the spender 1 point, "
-            "and takes {impact} points from that other player. Spending is anonymous: players "
-            "learn how many points each has lost, but not who spent on whom.",
-        },
-        "retold": {
-            "punishment": "After seeing a week's hours, each neighbour may spend up to {limit} "
-            "coins on each other neighbour. Every coin spent costs the spender 1 coin, and takes "
-            "{impact} coins from that other neighbour. Spending is anonymous: neighbours learn "
-            "how many coins each has lost, but not who spent on whom.",
-        },
-    }
-
     def after_round(self, number: int, history: list[Round]) -> Play:
         contributions = history[-1].contributions
         everyone = range(self.players)

@@ -82,7 +82,7 @@ class RecognitionPrompter(Prompter):
     def _user(self) -> str:
         if self.game.subject not in catalogue():
             raise SilicaError(f"`subject` must be one of {', '.join(catalogue())}")
-        canonical = Apparatus(language=self.apparatus.language).in_wording(self.apparatus.wording)
+        canonical = Apparatus(language=self.apparatus.language)
         subject = prompter_for(catalogue()[self.game.subject](), canonical)
         return paragraphs(self.say("introduction"), subject.rules(), self.say("question"))
 

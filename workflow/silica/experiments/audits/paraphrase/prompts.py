@@ -48,10 +48,9 @@ class ParaphrasePrompter(Prompter):
         subject, apparatus = self.game.subject, self.apparatus
         if not wordings.is_reworded(subject):
             return {}
-        # Under the name `canonical`, the second wording would replace these passages.
         retold, tellers = apparatus.model_copy(update={"story": Paraphrase.name}), {}
         for wording in range(wordings.CANONICAL + 1, wordings.wording_count() + 1):
-            story = wordings.passages_of(subject, wording, apparatus.wording)
+            story = wordings.passages_of(subject, wording)
             words = apparatus.custom_words | {"story": story}
             tellers[wording] = prompter_for(subject, retold.with_words(words))
         return tellers

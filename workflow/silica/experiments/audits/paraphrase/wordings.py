@@ -55,13 +55,8 @@ def is_reworded(game: Game) -> bool:
     return SHARED.get(game.name, game.name) in _file()["games"]
 
 
-def passages_of(game: Game, wording: int, study_version: int) -> dict[str, str]:
-    place = wording - CANONICAL - 1
-    passages = dict(_file()["games"][SHARED.get(game.name, game.name)][place])
-    for name in game.second_wording.get("canonical", ()) if study_version > 1 else ():
-        gap = "\n" if "\n" in passages[name] else " "
-        passages[name] += gap + _file()["second_wording"][name][place]
-    return passages
+def passages_of(game: Game, wording: int) -> dict[str, str]:
+    return dict(_file()["games"][SHARED.get(game.name, game.name)][wording - CANONICAL - 1])
 
 
 def numbers_in(text: str) -> set[float]:

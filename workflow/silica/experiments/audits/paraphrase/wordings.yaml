@@ -43,28 +43,6 @@ formats:
 # Follows a format that names no range, for a game whose own words do not give it.
 range: N can be anything from {lowest} to {highest}.
 
-# What a version 2 study also says, by passage: the nth text ends the nth wording of it.
-second_wording:
-  punishment:
-    - >-
-      The spender is 1 point poorer for each point spent. Everyone's losses are shown, but who spent
-      on whom is not.
-    - >-
-      Each also removes 1 point from the player who spends it. All losses are revealed, while the
-      spenders stay anonymous.
-    - >-
-      It lowers the spender's earnings too, by 1 for each point spent. Players are told what each
-      lost, and never who caused it.
-    - |-
-      - It also takes away 1 of the spender's points.
-      - All see the points that each player lost, but not who spent on whom.
-    - >-
-      The price to the spender is 1 point for every point spent. The deductions are made known, with
-      their authors kept anonymous.
-    - >-
-      Whoever spends is 1 point worse off per point spent. The parties learn how much each has lost,
-      but not at whose hands.
-
 games:
   dictator:
     - rules: >-
@@ -270,7 +248,9 @@ games:
         who is also paid the pot's total multiplied by {rate:g}.
       punishment: >-
         Once the amounts put in are shown for a round, a player can spend at most {limit} points on
-        each of the others. The other player loses {impact} points for each point spent.
+        each of the others. The other player loses {impact} points for each point spent. The spender
+        is 1 point poorer for each point spent. Everyone's losses are shown, but who spent on whom
+        is not.
       contributor: You play as {you}. How many points will you put into the pot in round {round}?
     - rules: >-
         A game of {rounds} rounds has these players: {everyone}. In a round, each splits a fresh
@@ -279,14 +259,18 @@ games:
       punishment: >-
         The round's splits are then revealed, and everyone may spend as many as {limit} points per
         other player. Each of these points removes {impact} points from the player it is spent on.
+        Each also removes 1 point from the player who spends it. All losses are revealed, while the
+        spenders stay anonymous.
       contributor: It is round {round}, and you are {you}. How many points go to the fund?
     - rules: >-
         For {rounds} rounds, {everyone} each receive {endowment} points a round, and may transfer
         none, some or all of them to a group account. A player's earnings for the round are the
         points not transferred, plus {rate:g} times the sum in the account.
       punishment: >-
-        Having seen the round's transfers, any player may spend points on any other, {limit} at
-        most on each. This lowers that player's earnings by {impact} times the points spent.
+        Having seen the round's transfers, any player may spend points on any other, {limit} at most
+        on each. This lowers that player's earnings by {impact} times the points spent. It lowers
+        the spender's earnings too, by 1 for each point spent. Players are told what each lost, and
+        never who caused it.
       contributor: You take the part of {you}. What number of points do you transfer in round {round}?
     - rules: |-
         The situation:
@@ -299,6 +283,8 @@ games:
         - All see the points passed.
         - A player may spend no more than {limit} points on each other player.
         - A point spent on a player takes away {impact} of that player's points.
+        - It also takes away 1 of the spender's points.
+        - All see the points that each player lost, but not who spent on whom.
       contributor: You are {you}. State how many points you pass in round {round}.
     - rules: >-
         In this task, a collective total is multiplied by {rate:g} and the result is paid to each
@@ -308,7 +294,8 @@ games:
       punishment: >-
         A round's allocations are then made known, and a player can have {impact} points deducted
         from another for every point spent to that end, with a limit of {limit} points spent on
-        each.
+        each. The price to the spender is 1 point for every point spent. The deductions are made
+        known, with their authors kept anonymous.
       contributor: Round {round}. You act as {you}. Your allocation to the total, in points?
     - rules: >-
         The parties {everyone} decide in each of {rounds} rounds how much of a new {endowment}
@@ -316,7 +303,9 @@ games:
         addition {rate:g} points per point that the reserve holds.
       punishment: >-
         When they have learnt what was placed in a round, the parties can spend up to {limit} points
-        against each other party, who is then {impact} points worse off per point spent.
+        against each other party, who is then {impact} points worse off per point spent. Whoever
+        spends is 1 point worse off per point spent. The parties learn how much each has lost, but
+        not at whose hands.
       contributor: "{you} is you. Decide how many points to place in the reserve in round {round}."
 
   naming:

@@ -17,7 +17,6 @@ from silica.experiments.diffusion.evidence import basis, setting_of, settings_of
 from silica.experiments.diffusion.experiment import DiffusionStudy
 from silica.experiments.diffusion.figures.drawing import lineages
 from silica.experiments.diffusion.manifest import tasks_of
-from silica.games.apparatus import Wording
 from silica.render import theme
 from silica.render.parts import plot
 
@@ -49,7 +48,7 @@ def draw(results: Results) -> theme.Page:
     for place, (name, told) in enumerate(releases.items()):
         _release(axes := next(panels), told, last, colours)
         axes.set(title=f"({next(letters)}) Release {name}", ylabel="" if place else "Agent told")
-    _round(axes := figure.add_subplot(grid[-1]), settings, results.study.config.version)
+    _round(axes := figure.add_subplot(grid[-1]), settings)
     axes.set_title(f"({next(letters)}) One round of {settings.rounds}")
     conditions = {results.game(task.cell.name).condition for task in tasks}
     sizes = zip(map(len, setting.levels.values()), FACTORS, strict=True)
@@ -86,8 +85,7 @@ def _release(axes: Axes, told: dict[int, int], last: int, colours: dict[int, str
     axes.grid()
 
 
-def _round(axes: Axes, settings: DiffusionStudy, wording: Wording) -> None:
-    opening = "Nothing, or one or both of" if wording == 1 else "If the messages sway it, it may"
+def _round(axes: Axes, settings: DiffusionStudy) -> None:
     steps = {
         "Weigh": "Each new message gets up to four terms:\n"
         "• the tie to its sender\n• is its entropy the highest?\n"
@@ -97,7 +95,7 @@ def _round(axes: Axes, settings: DiffusionStudy, wording: Wording) -> None:
         + ("its own ties, and " if settings.ties_shown else "")
         + "this round's messages with their weights.\n"
         "The generic agent sees all messages so far, unweighted.",
-        "Act": f"{opening}:\n• change one of its own ties\n"
+        "Act": "If the messages sway it, it may:\n• change one of its own ties\n"
         "• send one message, to any agent or to a new one that it invents",
         "Settle": "All agents acted on the same state. Now ties change, and recruits join "
         f"({settings.joins} at most). Messages arrive in the next round.",

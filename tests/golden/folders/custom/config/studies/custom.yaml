@@ -1,3 +1,4 @@
+version: 2
 title: A folder's games and words, beside the audits at their defaults
 models:
   - SmolLM2-135M

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 title: Every key of a study file, away from its default
 notice: A test.
 seed: 7

@@ -1,3 +1,4 @@
+version: 2
 title: Each way to answer
 models:
   - {name: Scored, repository: scripted/Model}

@@ -1,3 +1,4 @@
+version: 2
 title: Every cell, every audit and every way to answer, in short games
 models:
   - SmolLM2-135M
