@@ -10,6 +10,8 @@ from pydantic import Field, JsonValue, ValidationError, field_validator, model_v
 from silica.core.files import digest
 from silica.core.paths import MODELS
 from silica.core.reading import Name, Strict
+from silica.inference.backends.base import Backend, backend_of
+from silica.inference.withheld import published
 
 Quantisation = Literal["F32", "F16", "BF16", "Q8_0", "Q6_K", "Q5_K_M", "Q4_K_M", "Q4_0"]
 BITS_PER_WEIGHT = {
@@ -167,6 +169,15 @@ class Weights(Strict):
     def parts(self) -> "tuple[Weights, ...]":
         """The models that answer under this name: itself, unless it is a mix."""
         return (self,)
+
+    @property
+    def backend(self) -> Backend:
+        return backend_of(self)
+
+    @property
+    def published_request(self) -> dict[str, JsonValue]:
+        """`request` as plans, methods, run files and archives give it, without any secret."""
+        return dict(published(self.request))
 
     @property
     def served_name(self) -> str:

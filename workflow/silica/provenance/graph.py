@@ -121,7 +121,7 @@ def _source(player: Player) -> Box:
 
 
 def _weights(player: Player) -> Box:
-    checksum = "" if player.model.endpoint else f", SHA-256 {player.checksum[:12]}"
+    checksum = f", SHA-256 {player.checksum[:12]}" if player.model.backend.has_weights else ""
     return Box(player.model.name, player.precision + checksum)
 
 

@@ -57,7 +57,7 @@ def as_lines(lineage: Lineage) -> Iterator[str]:
     yield f"{target.label}. {target.title}"
     yield f"Plan: {target.key.removeprefix('Plan: ')}"
     rules = ["simulate", "aggregate"] if lineage.parts else []
-    if any(not player.model.endpoint for player in lineage.players):
+    if any(player.model.backend.has_weights for player in lineage.players):
         rules = ["download_model", "convert_model", "quantise_model", *rules]
     if target.files:
         rules += [rule for kind in experiments().values() for rule in kind.model_rules]

@@ -32,7 +32,7 @@ def rescore(study: Study, count: int, threads: int | None) -> list[Difference]:
         (part, path)
         for task in study.tasks.values()
         for part in task.parts
-        if part.model and not part.model.endpoint and task.manifest.exists()
+        if part.model and part.model.backend.reads_logits and task.manifest.exists()
         for path in run_files(task)
     ]
     queues = []

@@ -47,9 +47,9 @@ def outcomes_of(task: Task) -> pl.DataFrame:
     option = cell.game.for_analysis.probability_of if task.way == "score" else None
     columns = [*PLAYED, "agent", "legal_mass", "cut_short", "invalid"]
     columns += [] if option is None else ["options", "probabilities"]
-    is_served = task.way == "score" and any(model.endpoint for model in task.players)
+    may_hide = task.way == "score" and not all(m.backend.reads_logits for m in task.players)
     for path in run_files(task):
-        frame, provenance = read_run(path, None if is_served else columns)
+        frame, provenance = read_run(path, None if may_hide else columns)
         asked = frame.filter(pl.col("agent") == MODEL)
         decisions = decisions_in(asked if cell.arm == "opponent" else frame)
         measures = all_measures(cell.game, decisions) | {

@@ -28,7 +28,7 @@ class Player(NamedTuple):
     @property
     def revision(self) -> str:
         if not self.model.repository:
-            return "a server" if self.model.endpoint else "a local file"
+            return "a local file" if self.model.backend.has_weights else "a server"
         return str(self.weights.get("revision") or NOT_RECORDED)
 
     @property
@@ -38,7 +38,9 @@ class Player(NamedTuple):
 
     @property
     def checksum(self) -> str:
-        return "none" if self.model.endpoint else str(self.weights.get("checksum") or NOT_RECORDED)
+        if not self.model.backend.has_weights:
+            return "none"
+        return str(self.weights.get("checksum") or NOT_RECORDED)
 
 
 def players_of(tasks: Iterable[Task]) -> list[Player]:

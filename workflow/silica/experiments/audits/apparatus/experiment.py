@@ -43,13 +43,13 @@ class ApparatusAudit(Audit):
     def replays(self, study: Study, model: Model) -> Iterator[tuple[Cell, Model, Cell, int]]:
         """For each replay: the cell that it repeats, the changed model, its cell and its runs."""
         # A ready GGUF has one quantisation, and quantising it again would not give the others.
-        fixed = model.is_gguf or model.endpoint
+        fixed = model.is_gguf or not model.backend.has_weights
         for quantisation in () if fixed else dict.fromkeys(self.quantisations):
             if quantisation != model.quantisation:
                 copy = model.model_copy(update={"quantisation": quantisation})
                 for task in _replayable(study, model, self.cells):
                     yield task.cell, copy, _again(task.cell, quantisation), self.runs or task.runs
-        if self.generate and not model.endpoint:
+        if self.generate and model.backend.reads_logits:
             generates = model.way != "generate"
             copy = model.model_copy(update={"answer": "generate" if generates else None})
             for task in _replayable(study, model, self.generated_cells or self.cells):

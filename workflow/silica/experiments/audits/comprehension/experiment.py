@@ -40,7 +40,7 @@ class ComprehensionAudit(Audit):
 
     def plays_of(self, study: Study, model: Model) -> Iterator[Play]:
         # A model that reasons before it plays also does here. Local weights are scored.
-        generates = model.way == "generate" and not model.endpoint
+        generates = model.way == "generate" and model.backend.reads_logits
         reader = model.model_copy(update={"answer": None}) if generates else model
         for task in played(study, model, self.cells):
             cell = task.cell

@@ -1,0 +1,19 @@
+"""What of a server's entry stays on the user's machine."""
+
+from typing import Any
+
+WITHHELD = "withheld"
+# Any other text in a request could be a key, or say who the user is.
+PUBLIC_TEXT = {
+    "response_format", "grammar", "stop", "samplers", "reasoning_effort", "reasoning_format",
+    "effort", "type", "verbosity", "service_tier", "order", "only", "ignore", "quantizations",
+}  # fmt: skip
+
+
+def published(request: Any) -> Any:
+    """A request's fields, with no text but that of settings which are known to hold no secret."""
+    if isinstance(request, dict):
+        return {k: value if k in PUBLIC_TEXT else published(value) for k, value in request.items()}
+    if isinstance(request, list):
+        return list(map(published, request))
+    return WITHHELD if isinstance(request, str) else request
