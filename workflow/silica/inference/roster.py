@@ -179,6 +179,11 @@ class Weights(Strict):
         """`request` as plans, methods, run files and archives give it, without any secret."""
         return dict(published(self.request))
 
+    def published(self, **choice: Any) -> dict[str, Any]:
+        """The entry as `model_dump` gives it, without its address, `key_variable` or any secret."""
+        entry = self.model_dump(mode="json", exclude={"endpoint", "key_variable"}, **choice)
+        return entry | ({"request": self.published_request} if "request" in entry else {})
+
     @property
     def served_name(self) -> str:
         return self.served_as or self.name

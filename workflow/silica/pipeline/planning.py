@@ -122,7 +122,7 @@ def simulate_inputs(task: Task) -> list[str]:
 
 
 def _local(task: Task) -> list[Weights]:
-    return [model for model in task.players if not model.endpoint]
+    return [model for model in task.players if model.backend.has_weights]
 
 
 @cache
@@ -138,7 +138,7 @@ def gpus_for(task: Task) -> int:
 
 
 def endpoints(weights: Weights | None) -> int:
-    return int(bool(weights and any(part.endpoint for part in weights.parts)))
+    return int(bool(weights and any(part.backend.is_metered for part in weights.parts)))
 
 
 def threads_for(task: Task, threads: int) -> int:
@@ -152,7 +152,7 @@ def threads_to_quantise(workflow: Any, threads: int) -> int:
 
 def memory(weights: Weights | None) -> int:
     """MB of host memory to ask a cluster for: the weights, and room for caches."""
-    local = [part for part in (weights.parts if weights else ()) if not part.endpoint]
+    local = [part for part in (weights.parts if weights else ()) if part.backend.has_weights]
     return sum(4000 + round(part.gguf_bytes(assumed=8) / 1e6) for part in local) or 2000
 
 

@@ -104,7 +104,7 @@ def decoding(task: Task) -> dict[str, Any]:
     """The way to answer, with only those settings that it uses."""
     inference, cell = task.study.config.inference, task.cell
     thinking = bool(task.model and task.model.thinking)
-    served = bool(task.model and task.model.endpoint)
+    served = bool(task.model and not task.model.backend.reads_logits)
     scored = prompter_for(cell.game, cell.apparatus).always_scored and not served
     way = "score" if scored else task.way
     budget = 0

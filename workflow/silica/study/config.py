@@ -75,9 +75,9 @@ class Model(Weights):
 
     @model_validator(mode="after")
     def _can_answer(self) -> Self:
-        if self.answer == "structured" and not self.endpoint:
+        if self.answer == "structured" and not self.backend.takes_schema:
             raise ValueError("`answer: structured` applies only with `endpoint`; write `score`")
-        if not self.endpoint:
+        if self.backend.reads_logits:
             return self
         if self.answer == "reason_first" or (self.answer == "score" and self.thinking):
             raise ValueError("an endpoint gives no logits after its reasoning; remove `answer`")
@@ -90,7 +90,7 @@ class Model(Weights):
 
     @property
     def way(self) -> Way:
-        if self.answer == "structured" or (self.endpoint and not self.answer):
+        if self.answer == "structured" or not (self.answer or self.backend.reads_logits):
             return "generate"
         return self.answer or ("reason_first" if self.thinking else "score")
 
@@ -113,7 +113,8 @@ class Inference(Strict):
     reply_tokens: Tokens = 128
     """Tokens for a generated reply, on top of any reasoning."""
     max_requests: Annotated[int, Field(ge=1)] | None = None
-    """A ceiling on the study's requests to endpoints."""
+    """A ceiling on the study's requests to endpoints, retries and trials included. Without it, a
+    study that may need over 50,000 does not start."""
 
 
 class Plan(Strict):

@@ -68,7 +68,8 @@ class Task:
     def way(self) -> Way:
         way = self.model.way if self.model else "score"
         if way == "score" and self.cell.apparatus.step_by_step:
-            return "generate" if self.model and self.model.endpoint else "reason_first"
+            can_continue = self.model is None or self.model.backend.continues_replies
+            return "reason_first" if can_continue else "generate"
         return way
 
     @property
@@ -123,7 +124,7 @@ class Study:
         """All weights that the study may need, by slug."""
         others = [weights for e in self.experiments.values() for weights in e.needed_weights()]
         players = [*self.models.values(), *(model for model, _, _ in self.plays)]
-        return {weights.slug: weights for weights in (*others, *players) if not weights.endpoint}
+        return {w.slug: w for w in (*others, *players) if w.backend.has_weights}
 
     @cached_property
     def tasks(self) -> dict[tuple[str, str], Task]:

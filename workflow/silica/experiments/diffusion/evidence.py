@@ -145,7 +145,7 @@ def basis(results: Results, threshold: bool = True) -> str:
         f"Agents: {tasks[0].model_name}; rounds: {settings.rounds}; runs per condition: "
         f"{settings.runs}; embedder: {settings.embedder.name}."
     )
-    if results.needs and (model := tasks[0].model) and model.endpoint:
+    if results.needs and (model := tasks[0].model) and not model.backend.continues_replies:
         invalid, calls = (
             sum(results.total(model.name, task.cell.name, count) for task in tasks)
             for count in ("invalid", "calls")

@@ -67,7 +67,7 @@ class DiffusionStudy(Experiment, Rules, Choices):
     @field_validator("embedder")
     @classmethod
     def _has_weights(cls, embedder: Weights) -> Weights:
-        if embedder.endpoint:
+        if not embedder.backend.has_weights:
             raise ValueError("it cannot be an endpoint; give its `repository` or `path`")
         return embedder
 
@@ -145,7 +145,7 @@ class DiffusionStudy(Experiment, Rules, Choices):
     def plays(self, study: Study) -> list[Play]:
         model = self._player(study)
         cells = [cell for cell in study.declared.values() if cell.arm == DIFFUSION]
-        if model.endpoint:
+        if not model.backend.continues_replies:
             whole = {"whole_reply": True}
             cells = [replace(cell, game=cell.game.model_copy(update=whole)) for cell in cells]
         return [(model, cell, self.runs) for cell in cells]

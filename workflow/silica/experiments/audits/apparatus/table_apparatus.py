@@ -65,7 +65,7 @@ def _overview(results: Results, audited: Audited) -> Table:
     ]
     audit, models = ApparatusAudit.of(results.study), results.study.models
     chosen = (audit.models or models) if audit else ()
-    if fixed := [name for name in chosen if models[name].is_gguf or models[name].endpoint]:
+    if fixed := [n for n in chosen if models[n].is_gguf or not models[n].backend.has_weights]:
         notes.append(f"A ready GGUF or an endpoint has no other quantisation: {', '.join(fixed)}.")
     return Table(columns, rows, notes, "Overview")
 

@@ -54,7 +54,7 @@ class ParaphraseAudit(Audit):
 
 def why_not_scored(model: Model) -> str | None:
     """Why a model has no one distribution for a prompt. Local weights that generate do have one."""
-    if model.endpoint:
+    if not model.backend.reads_logits:
         return "an endpoint cannot be asked for replies of other forms"
     if model.way == "reason_first" or (model.thinking and model.way == "generate"):
         return "it reasons first, so each decision has a distribution of its own"
