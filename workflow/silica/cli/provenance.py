@@ -102,8 +102,8 @@ def prune(
     from silica.provenance.prune import delete_unused, unused
 
     folders = unused(opened := study_named(study))
-    for folder in folders:
-        print(f"{folder}: {len(list(folder.rglob('*.parquet')))} runs")
+    for folder, files in folders.items():
+        print(f"{folder}: {sum(path.suffix == '.parquet' for path in files)} runs")
     if folders and delete:
         delete_unused(opened)
         print("deleted; they are still counted as set aside")

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-PARTIAL = ".*.partial"  # the name of whatever is not yet whole
+PARTIAL = f".*.{'[0-9a-f]' * 8}.partial"  # how `replacing` names a file that is not yet whole
 
 
 def digest(value: Any) -> str:

@@ -1,27 +1,32 @@
 """What the record holds that the study no longer uses."""
 
-import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from silica.record import ledger
-from silica.record.ledger import SUPERSEDED
+from silica.record.ledger import DAMAGED, RUN_GLOB, SUPERSEDED
 from silica.study.study import Study
 
+# All that a simulation writes into a cell's folder. Any other file there is the user's.
+OURS = (RUN_GLOB, RUN_GLOB + DAMAGED, f"journal-{'[0-9a-f]' * 12}.log", "manifest.json", ".lock")
 
-def unused(study: Study) -> list[Path]:
-    """Folders of superseded runs, and of cells that the study has dropped."""
-    found = []
-    for folder in sorted(study.folders.results.glob("runs/*/*/")):
-        if (folder.parent.name, folder.name) not in study.tasks:
-            found.append(folder)
-        elif (folder / SUPERSEDED).is_dir():
-            found.append(folder / SUPERSEDED)
-    return found
+
+def unused(study: Study) -> dict[Path, list[Path]]:
+    """Our files in each folder of superseded runs, and of a cell that the study has dropped."""
+    found = {}
+    for cell in sorted(study.folders.results.glob("runs/*/*/")):
+        is_dropped = (cell.parent.name, cell.name) not in study.tasks
+        for folder in (cell / SUPERSEDED, cell) if is_dropped else (cell / SUPERSEDED,):
+            found[folder] = [path for pattern in OURS for path in folder.glob(pattern)]
+    return {folder: files for folder, files in found.items() if files}
 
 
 def delete_unused(study: Study) -> None:
-    """Their ledgers stay, so the runs are still counted as set aside."""
+    """Delete the unused files. Their ledgers stay, so the runs are still counted as set aside."""
     for model, cell in ledger.ever_played(study.folders):
         ledger.enter(study.folders, model, cell)
-    for folder in unused(study):
-        shutil.rmtree(folder)
+    for folder, files in unused(study).items():
+        for path in files:
+            path.unlink()
+        with suppress(OSError):  # the user keeps files there
+            folder.rmdir()

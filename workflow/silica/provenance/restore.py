@@ -20,8 +20,9 @@ def restore(archive: Path) -> None:
             t for t in study.tasks.values() if t.manifest.exists() and not is_current(t, None)
         ]
         for task in outdated:  # as after an upgrade that changed the study
-            for derived in folders.results.glob(f"{task.cell.arm}/*.json"):
-                derived.unlink()
+            # The archive's manifest of derived files, such as embeddings, goes with its runs.
+            for derived in (folder / folders.results).glob(f"{task.cell.arm}/*.json"):
+                derived.relative_to(folder).unlink(missing_ok=True)
             keep_only(task.folder, [])
             task.manifest.unlink()
         files = [path for path in (folder / folders.results).rglob("*") if path.is_file()]

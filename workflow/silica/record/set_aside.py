@@ -8,6 +8,7 @@ from typing import NamedTuple
 from silica.core.phrases import counted
 from silica.record import ledger
 from silica.record.identity import identities
+from silica.record.ledger import RUN_GLOB
 from silica.record.manifest import read_manifest, run_key
 from silica.study.study import CLASSICAL, Study, Task
 
@@ -60,7 +61,7 @@ def _reasons(study: Study, model: str, cell: str) -> Iterator[str]:
 def _within(task: Task, names: set[str]) -> Iterator[str]:
     manifest = read_manifest(task)
     # A cell that is under way has no manifest yet, and keeps its runs at the top of its folder.
-    used = set(manifest["files"] if manifest else (p.name for p in task.folder.glob("*.parquet")))
+    used = set(manifest["files"] if manifest else (p.name for p in task.folder.glob(RUN_GLOB)))
     if not (unused := names - used):
         return
     longer = replace(task, runs=1 + max(int(name[:4]) for name in unused))

@@ -10,7 +10,7 @@ from silica.core.files import PARTIAL
 from silica.core.processes import note
 from silica.record import ledger
 from silica.record.identity import identities, recipe
-from silica.record.ledger import DAMAGED, SUPERSEDED
+from silica.record.ledger import DAMAGED, RUN_GLOB, SUPERSEDED
 from silica.record.manifest import is_intact, refuse_to_play_version_1, run_key, write_manifest
 from silica.simulation.players import Players
 from silica.simulation.recording import write_run
@@ -57,7 +57,7 @@ def keep_only(folder: Path, wanted: list[str]) -> dict[int, Path]:
     """Leave the wanted runs in `folder` and all others below it. Nothing is deleted."""
     numbers = {run_key(run, identity): run for run, identity in enumerate(wanted)}
     kept: dict[int, Path] = {}
-    for path in sorted(folder.glob("*.parquet")) + sorted(folder.glob(f"{SUPERSEDED}/*.parquet")):
+    for path in sorted(folder.glob(RUN_GLOB)) + sorted(folder.glob(f"{SUPERSEDED}/{RUN_GLOB}")):
         run = numbers.get(path.stem.rpartition("-")[0])
         if run is None or run in kept:
             _move(path, folder / SUPERSEDED / path.name)

@@ -10,23 +10,20 @@ from pathlib import Path
 import polars as pl
 import pyarrow.parquet as pq
 
-from silica.core.errors import SilicaError
 from silica.core.files import scratch_folder, write_text
 from silica.core.reading import read_yaml
 from silica.render.plain import FORMULA
 from silica.study.study import Study
-from silica.tidy import frames
+from silica.tidy import frames, written
 
 FORMAT_VERSION = 1
 CODEBOOK = "codebook.csv"
-OURS = ("decisions*.dta", "outcomes*.dta", "decisions.*", "outcomes.*")
 ROWS, ROWS_WITH_PROMPTS = 500_000, 50_000  # in memory at once, and so in one Stata file
 NO_TIME = datetime(2000, 1, 1)  # so that one record gives one file
 
 
 def export(study: Study, folder: Path, formats: Sequence[str], prompts: bool) -> list[Path]:
-    if folder.exists() and not (folder / CODEBOOK).exists() and any(folder.iterdir()):
-        raise SilicaError(f"{folder} holds other files than an export; choose a new folder")
+    written.require_free(folder, [CODEBOOK])  # before the work, as far as the names are known
     book = read_yaml(Path(__file__).with_name("codebook.yaml"))
     columns = {name: book["keys"] | book[name] for name in ("decisions", "outcomes")}
     columns["decisions"] |= book["prompts"] if prompts else {}
@@ -44,15 +41,7 @@ def export(study: Study, folder: Path, formats: Sequence[str], prompts: bool) ->
             for column, kind in _write(pieces[name], scratch / name, formats, columns[name]).items()
         ]
         write_text(scratch / CODEBOOK, _as_text(pl.DataFrame(entries)).write_csv())
-        folder.mkdir(exist_ok=True)
-        for old in {path for pattern in OURS for path in folder.glob(pattern) if _is_ours(path)}:
-            old.unlink()  # or a part of an earlier export would pass for one of this
-        return [path.replace(folder / path.name) for path in sorted(scratch.iterdir())]
-
-
-def _is_ours(path: Path) -> bool:
-    stem = path.stem.rstrip("0123456789").removesuffix("-")
-    return stem in ("decisions", "outcomes") and path.suffix in (".csv", ".parquet", ".dta")
+        return written.replace(folder, sorted(scratch.iterdir()))
 
 
 def _gathered(pieces: Iterable[pl.DataFrame], size: int) -> Iterator[pl.DataFrame]:

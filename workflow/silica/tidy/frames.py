@@ -9,7 +9,7 @@ import polars as pl
 
 from silica.core.errors import SilicaError
 from silica.record.manifest import run_files
-from silica.record.outcomes import read_outcomes
+from silica.record.outcomes import outcomes_of
 from silica.record.runs import MEMBER, PERSONA, SCHEMA, UNSEEN
 from silica.study.study import Study, Task
 
@@ -67,9 +67,9 @@ def batches(task: Task, size: int) -> Iterator[pl.LazyFrame]:
 
 
 def outcomes(study: Study) -> pl.DataFrame:
-    if not (parts := [part for part in study.all_parts if study.folders.outcomes(part).exists()]):
-        raise SilicaError(f"{study.folders.results} holds no outcomes; run `silica run` first")
-    return read_outcomes(study, parts)
+    """Worked out from the runs, since the stored ones may predate an edit to a game."""
+    by_part = sorted(played(study), key=lambda task: study.all_parts.index(task.cell.part))
+    return pl.concat(map(outcomes_of, by_part))
 
 
 def _of_the_action(column: str) -> pl.Expr:
