@@ -7,11 +7,11 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from silica.plan.frozen import frozen_plan
-from silica.plan.snapshot import snapshot
+from silica.plan.snapshot import publishable, snapshot
 from silica.study.study import Study
 
 Place = tuple[str, ...]
-TITLES = {"runs": "Runs per cell"}
+TITLES = {"runs": "Runs per cell", "inputs": "Checksums"}
 ABSENT, AROUND = "none", 3  # words shown on each side of a change in a text
 
 
@@ -28,8 +28,9 @@ def changes(study: Study) -> list[Change]:
     if (frozen := frozen_plan(study)) is None:
         return []
     groups: dict[Change, list[str]] = defaultdict(list)
-    for topic, now in snapshot(study).items():
-        found = list(_differences(frozen.plan.get(topic, {}), now))
+    today = snapshot(study)
+    for topic, planned in publishable(frozen.plan).items():
+        found = list(_differences(planned, today.get(topic, {})))
         explained = {place[0] for place, _, _ in found if "examples" in place}
         for place, was, became in found:
             name, *rest = place[::-1] if topic == "runs" else place

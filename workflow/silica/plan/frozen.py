@@ -1,5 +1,6 @@
 """The frozen plan: one YAML document that holds its own checksum."""
 
+import os
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
@@ -25,7 +26,7 @@ HEAD = """\
 
 
 class Frozen(Strict):
-    format_version: Literal[1]
+    format_version: Literal[1, 2]  # 2 adds the topic `inputs`
     checksum: str  # SHA-256 of the other keys, as JSON with sorted keys
     study: str
     title: str
@@ -42,6 +43,13 @@ class Frozen(Strict):
         return f"{self.frozen[:10]}, {ours}" + (
             f", with {others}" if self.other_runs_before else ""
         )
+
+    @property
+    def unchanged(self) -> str:
+        """What may be said if no change is found."""
+        if "inputs" in self.plan:
+            return "Nothing has changed"
+        return "No setting has changed; the plan has no checksums by which to tell if data have"
 
     @property
     def rightful_checksum(self) -> str:
@@ -64,14 +72,14 @@ def _style(text: str) -> str | None:
 
 
 def freeze(study: Study) -> Frozen:
-    if (path := study.folders.plan).exists():
+    if os.path.lexists(path := study.folders.plan):
         raise SilicaError(
             f"{path} is already there, and a plan is frozen once. Change the study as you need: "
             "`deviations` lists each change. For a new plan, give the study a new name."
         )
     played = {folder.name: _runs(Folders(folder.name)) for folder in Path().glob("results/*/")}
     frozen = Frozen(
-        format_version=1,
+        format_version=2,
         checksum="",
         study=study.name,
         title=study.config.title,

@@ -2,14 +2,17 @@
 
 import ast
 import json
+import re
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from silica.core.files import digest
 from silica.core.paths import locate_all
 from silica.core.reading import decode, read_yaml
 from silica.games.examples import examples
+from silica.inference.withheld import published
+from silica.plan.inputs import inputs
 from silica.record.identity import recipe
 from silica.study.anchors import load_anchors
 from silica.study.cells import Cell
@@ -22,11 +25,13 @@ Tree = dict[str, Any]
 OF_A_MODEL = {"revision", "quantisation", "format", "thinking", "family", "request", "system_role"}
 OF_AN_ANCHOR = {"title", "game", "cell", "measure", "value", "range", "distribution", "margin"}
 BUDGETS = {"step_by_step_tokens", "thinking_tokens", "reply_tokens"}
+# In a game's code, the folders of a path from the root or from home, such as a DataFile's.
+QUOTED_FOLDER = re.compile(r"""(?<=['"])~?/([^'"/\n]+/)+(?=[^'"/\n]+['"])""")
 
 
 @cache
 def snapshot(study: Study) -> dict[str, Tree]:
-    """By topic. It names no folder or address, and holds nobody's decisions."""
+    """By topic. It names no folder, address or secret, and holds nobody's decisions."""
     config, custom = study.config, read_custom()
     runs: dict[str, dict[str, int]] = {}
     for (model, cell), task in study.tasks.items():
@@ -51,15 +56,29 @@ def snapshot(study: Study) -> dict[str, Tree]:
         "claims": _dumped(custom.claims),
         "effects": _dumped(custom.effects),
         "populations": {name: {"split_by": p.split_by} for name, p in custom.populations.items()},
+        "inputs": inputs(study),
         "analysis": config.analysis.model_dump(mode="json"),
         "experiments": sections,
         "targets": {target.name: target.title for target in targets if not target.compares_papers},
     }
-    return dict(json.loads(json.dumps(topics), object_hook=_without_blanks))
+    return publishable(topics)
 
 
-def _without_blanks(tree: Tree) -> Tree:
-    return {key: value for key, value in tree.items() if value is not None}
+def publishable(topics: Tree) -> dict[str, Tree]:
+    """A copy without blanks, folders, or the text of a `request`."""
+    return dict(json.loads(json.dumps(topics), object_hook=_publishable))
+
+
+def _publishable(tree: Tree) -> Tree:
+    kept = {key: value for key, value in tree.items() if value is not None}
+    for key, value in kept.items():
+        if key == "request" and isinstance(value, dict):
+            kept[key] = published(value)
+        elif key in ("file", "path") and isinstance(value, str):
+            kept[key] = PureWindowsPath(value).name  # it knows both kinds of slash
+        elif key == "code" and isinstance(value, str):
+            kept[key] = QUOTED_FOLDER.sub("", value)
+    return kept
 
 
 def _dumped(entries: Tree) -> Tree:

@@ -73,12 +73,17 @@ def prompt_of(row: dict[str, Any]) -> Prompt:
     return Prompt(row["system"], row["user"], row["opening"], options, labels, row["closing"])
 
 
+def recorded(slug: str) -> dict[str, Any]:
+    """What a run in this working directory says of these weights; empty if they played none."""
+    if (found := run_made_with(slug)) is None:
+        return {}
+    run, member = found
+    return about_row({MEMBER: member}, read_provenance(run))
+
+
 def recorded_revision(slug: str) -> str | None:
     """The commit of these weights that played the runs in this working directory."""
-    if (found := run_made_with(slug)) is None:
-        return None
-    run, member = found
-    return about_row({MEMBER: member}, read_provenance(run)).get("weights", {}).get("revision")
+    return recorded(slug).get("weights", {}).get("revision")
 
 
 @contextmanager

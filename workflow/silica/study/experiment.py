@@ -57,6 +57,10 @@ class Experiment(Strict):
         """The files that its settings name."""
         return []
 
+    def inputs(self, study: "Study") -> dict[str, object]:
+        """Data of its own that can move a result, by name. A frozen plan holds their checksums."""
+        return {}
+
     def deviations(self, study: "Study") -> Iterable[tuple[str, str, str]]:
         """Rows for the deviations table: what differs, the plan's value, and this study's."""
         return ()

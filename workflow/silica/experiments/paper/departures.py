@@ -89,10 +89,10 @@ def deviations(whole: Study, anchors: Mapping[str, Anchor]) -> list[Deviation]:
 def from_own_plan(study: Study) -> list[Deviation]:
     """The changes since the study's plan was frozen, and what no plan foresees."""
     frozen, found = frozen_plan(study), changes(study)
-    since = counted(len(found), "change") if found else "Nothing has changed"
-    state = (
-        (f"Frozen {frozen.when}", since) if frozen else ("None was frozen", "Changes are unknown")
-    )
+    state = "None was frozen", "Changes are unknown"
+    if frozen:
+        since = counted(len(found), "change") if found else frozen.unchanged
+        state = f"Frozen {frozen.when}", since
     topics = {"Endpoints": _endpoints(study), "Runs set aside": _set_aside(study)}
     return [
         Deviation("Plan", "This study's own plan", *state),

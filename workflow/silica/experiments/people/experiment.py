@@ -77,6 +77,9 @@ class CustomDecisions(Experiment):
             cells = [cell_for(choices, temperature) for temperature in choices.temperatures]
             yield from ((m, cell, 1) for m in players if m.way == "score" for cell in cells)
 
+    def inputs(self, study: Study) -> dict[str, object]:
+        return {f"decisions in {found.name}": found.counts for found in custom_choices(study)}
+
 
 def custom_choices(study: Study) -> list[Choices]:
     return [choices for choices, _ in _custom(study)]

@@ -73,10 +73,10 @@ def _plan(study: Study) -> Blocks:
         cited = listed(paper.citation for paper in _papers(study))
         yield f"This is an independent implementation of {cited}."
         yield "The table Deviations lists where this study differs from the plan."
-    elif frozen_plan(study):
+    elif frozen := frozen_plan(study):
         count = len(changes(study))
         since = f"The table Deviations lists {counted(count, 'change')} made since."
-        yield f"{plan_name(study)}. {since if count else 'Nothing has changed since.'}"
+        yield f"{plan_name(study)}. {since if count else f'{frozen.unchanged}.'}"
     else:
         yield f"{plan_name(study)}. " * bool(study.config.plan) + "No plan was frozen."
     yield from filter(None, [summary(set_aside(study)), *(f.sentence for f in flaws(study))])
