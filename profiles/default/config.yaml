@@ -1,4 +1,5 @@
-# Snakemake reads this profile by itself. It holds no GPU limit, which would override the user's.
+# Snakemake reads this profile by itself. A GPU limit here would override the user's, so the
+# workflow sets that default.
 rerun-triggers: [mtime, params]
 rerun-incomplete: true
 # The workflow takes a lock of its own, which cannot outlive a killed process.

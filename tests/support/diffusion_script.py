@@ -70,9 +70,7 @@ def chatty(task, turn):
 
 def play_society(script=chatty, legal_mass=0.95, **section):
     """Write a study of the society alone into the working directory: runs, outcomes, embeddings."""
-    study = write_study(
-        cells=["diffusion.*"], diffusion=section, notice="Scripted agents."
-    )
+    study = write_study(cells=["diffusion.*"], diffusion=section, notice="Scripted agents.")
     play_study(study, script, lambda task: legal_mass)
     write_embeddings(study, bag_of_words, "scripted", {})
     return study

@@ -1,5 +1,6 @@
 # One job at a time talks to a server, so that its `concurrency` holds for the whole study.
 workflow.register_resource("endpoint", 1)
+planning.limit_gpu_jobs(workflow)
 
 
 resource_scopes:

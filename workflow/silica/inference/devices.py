@@ -15,6 +15,7 @@ class Device(NamedTuple):
     description: str
     free: int  # bytes
     total: int
+    handle: int  # llama.cpp's pointer to it
 
     def __str__(self) -> str:
         return f"{self.name} ({self.description})"
@@ -41,5 +42,5 @@ def _devices() -> list[Device]:
         ggml.ggml_backend_dev_memory(device, ctypes.byref(free), ctypes.byref(total))
         description = ggml.ggml_backend_dev_description(device).decode()
         kind, name = ggml.ggml_backend_dev_type(device), ggml.ggml_backend_dev_name(device).decode()
-        found.append(Device(kind, name, description, free.value, total.value))
+        found.append(Device(kind, name, description, free.value, total.value, device.value or 0))
     return found

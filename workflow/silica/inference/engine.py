@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import asdict
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from silica.inference.requests import Completion, Question, Scored, Written
 from silica.inference.schedule import Schedule
 from silica.inference.tokens import Tokeniser
 
+Shares = dict[int, int]
 SCHEDULES: dict[str, type[Schedule]] = {"exact": Exact, "packed": Packed}
 FORKED: dict[str, type[Schedule]] = {"exact": Forked, "packed": PackedForked}
 
@@ -37,26 +39,43 @@ class Engine(AbstractContextManager["Engine"]):
         context: int = 4096,
         threads: int | None = None,
         gpu_layers: int = -1,
+        whole: bool = False,
         adapter: Path | None = None,
         plain: bool = False,
         plain_answer: str = PLAIN_ANSWER,
     ) -> None:
+        """With `gpu_layers` -1, as many go to the GPUs as fit; if `whole`, that must be all."""
         self._adapter, self._template = adapter, plain_template(plain_answer) if plain else None
         self._gpus = devices.gpus() if gpu_layers else []
         self.schedule = schedule if schedule != "auto" else "packed" if self._gpus else "exact"
         self.threads = threads or available_cores()
         self.written = 0  # tokens
         load = partial(self._load, gguf, context, insist=gpu_layers >= 0)
-        self._worker = self._on_gpus(gguf, load, gpu_layers) if self._gpus else load(0)
+        self._worker = self._on_gpus(gguf, load, gpu_layers, whole) if self._gpus else load(0, {})
         self.model, self.tokeniser = self._worker.model, self._worker.tokeniser
 
-    def _on_gpus(self, gguf: Path, load: Callable[[int], Schedule], gpu_layers: int) -> Schedule:
+    def _on_gpus(
+        self, gguf: Path, load: Callable[[int, Shares], Schedule], gpu_layers: int, whole: bool
+    ) -> Schedule:
         log.devices[:] = map(str, self._gpus)
         with closing(llama.Model(gguf, vocabulary_only=True)) as outline:
             layers = int(outline.setting("block_count") or 0) + 1  # the output layer counts too
-        attempts = sizing.fewer_layers(layers) if gpu_layers < 0 else [min(gpu_layers, layers)]
-        worker = sizing.first_that_fits(load, attempts)
-        where = ", ".join(f"{gpu}, {gpu.free >> 20:,} MiB free" for gpu in devices.gpus())
+        counts: Sequence[int] = [min(gpu_layers, layers)]
+        if gpu_layers < 0:
+            counts = [layers] if whole else sizing.fewer_layers(layers)
+        try:
+            attempts = product(counts, sizing.splits(self._gpus))
+            worker = sizing.first_that_fits(lambda attempt: load(*attempt), attempts)
+        except llama.OutOfMemoryError as error:
+            if gpu_layers >= 0 or not whole:
+                raise
+            raise llama.OutOfMemoryError(
+                f"the study has `requires_gpu`, and the {layers} layers of {gguf} do not all fit: "
+                f"{error}\nTo leave layers on the CPU, which is far slower, set "
+                "`inference.gpu_layers`."
+            ) from None
+        self._gpus = sizing.in_use(worker.model)
+        where = ", ".join(f"{gpu}, {gpu.free >> 20:,} MiB free" for gpu in self._gpus)
         only = "only " if worker.layers < layers else ""
         note(f"{only}{worker.layers} of {layers} layers are on {where}")
         return worker
@@ -99,8 +118,10 @@ class Engine(AbstractContextManager["Engine"]):
             self.written += tokens
             yield number, written
 
-    def _load(self, gguf: Path, context: int, layers: int, insist: bool) -> Schedule:
-        model = llama.Model(gguf, layers)
+    def _load(
+        self, gguf: Path, context: int, layers: int, shares: Shares, insist: bool
+    ) -> Schedule:
+        model = llama.Model(gguf, layers, shares)
         try:
             if self._adapter:
                 model.adapt(self._adapter)

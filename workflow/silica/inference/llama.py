@@ -35,8 +35,8 @@ except (OSError, RuntimeError) as error:
 ggml: Any = api.llama_cpp._lib
 MAX_SEQUENCES = 256
 BATCH = 512
+PRE_TOKENIZER = "tokenizer.ggml.pre"
 _BATCH_FIELDS: dict[str, Any] = {field[0]: field[1] for field in api.llama_batch._fields_}
-_NO_DEVICES = (ctypes.c_void_p * 1)()
 
 
 @cache
@@ -84,24 +84,34 @@ class Stopwatch:
 class Model:
     """Loaded weights and their vocabulary."""
 
-    def __init__(self, path: Path, gpu_layers: int = 0, vocabulary_only: bool = False) -> None:
+    def __init__(
+        self,
+        path: Path,
+        gpu_layers: int = 0,
+        shares: dict[int, int] | None = None,
+        vocabulary_only: bool = False,
+        repack: bool = True,
+    ) -> None:
+        """`shares` divides the `gpu_layers` among GPUs, by handle. Other GPUs are never opened.
+
+        Without `repack`, weights on the CPU stay in their file, and are slower to compute with.
+        """
         start()
         if not path.is_file():
             raise SilicaError(f"there is no file {path}; give the path of a GGUF")
+        self.path, self.shares = path, shares or {}
+        self._devices = (ctypes.c_void_p * (len(self.shares) + 1))(*self.shares)
+        self._split = (ctypes.c_float * api.llama_max_devices())(*self.shares.values())
         settings = api.llama_model_default_params()
         settings.n_gpu_layers = gpu_layers
-        if not gpu_layers:  # or every context would open the GPU all the same
-            settings.devices = ctypes.addressof(_NO_DEVICES)
+        settings.devices = ctypes.addressof(self._devices)
+        settings.tensor_split = self._split
         settings.vocab_only = vocabulary_only
+        settings.use_extra_bufts = repack
         log.errors.clear()
-        self.path = path
         self.handle: Any = api.llama_model_load_from_file(bytes(path), settings)
         if not self.handle:
-            full = any(re.search("out of memory|to allocate", said) for said in log.errors)
-            failed = f"cannot load {path}: {complaint()}\n"
-            if full:
-                raise OutOfMemoryError(f"{failed}Free some memory, or use a smaller quantisation.")
-            raise SilicaError(f"{failed}If it is cut short or not a GGUF, fetch it again.")
+            raise _unloadable(path)
         self._free = weakref.finalize(self, api.llama_model_free, self.handle)
         self._free.atexit = False
         self.vocabulary: Any = api.llama_model_get_vocab(self.handle)
@@ -109,6 +119,12 @@ class Model:
         self.contexts: weakref.WeakSet[Context] = weakref.WeakSet()
         self.decoding = Stopwatch()
         self.adapter: Any = None
+        if self.metadata("tokenizer.ggml.model") == "gpt2" and not self.metadata(PRE_TOKENIZER):
+            raise SilicaError(
+                f"{path} names no pre-tokenizer (`{PRE_TOKENIZER}`), so llama.cpp would split text "
+                "otherwise than in the model's training. Use a newer GGUF, or give the model's own "
+                "`repository`, which is then converted."
+            )
 
     def adapt(self, path: Path) -> None:
         """Apply a LoRA adapter in every context that is made from now on. The model frees it."""
@@ -174,6 +190,19 @@ class Model:
         buffer = ctypes.create_string_buffer(1024)
         length = api.llama_token_to_piece(self.vocabulary, token, buffer, len(buffer), 0, True)
         return ctypes.string_at(buffer, max(length, 0))
+
+
+def _unloadable(path: Path) -> SilicaError:
+    said = " ".join(log.errors)
+    failed = f"cannot load {path}: {complaint()}\n"
+    if re.search("out of memory|to allocate", said):
+        return OutOfMemoryError(f"{failed}Free some memory, or use a smaller quantisation.")
+    if re.search("unknown (pre-tokenizer type|model architecture)", said):
+        return SilicaError(
+            f"{failed}It needs a newer llama.cpp than llama-cpp-python {api.__version__} has. "
+            "Serve it with a newer `llama-server`, and give its `endpoint`."
+        )
+    return SilicaError(f"{failed}If it is cut short or not a GGUF, fetch it again.")
 
 
 class Context:

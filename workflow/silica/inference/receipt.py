@@ -1,7 +1,7 @@
 """A small file that says exactly which weights a GGUF holds. Runs depend on it, not on the GGUF."""
 
 import os
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -55,6 +55,8 @@ class Receipt(BaseModel):
     llama_cpp: dict[str, str]
     has_template: bool | None = None  # None in receipts from when every player needed one
     adapter: Origin | None = None
+    # Early releases gave such a model a stray token. None if the receipt does not say yet.
+    has_space_after_control: bool | None = None
 
     @property
     def adapter_gguf(self) -> Path | None:
@@ -102,13 +104,18 @@ def read_receipt(weights: Weights) -> Receipt | None:
 
 
 def checksum_of(weights: Weights) -> str | None:
-    """The weights' checksum; None without a receipt. An endpoint's is a hash of its settings."""
+    """What stands for the weights in a run's identity; None without a receipt.
+
+    As a rule it is their checksum. An endpoint's is a hash of its settings.
+    """
     if weights.parts[1:]:
         sums = list(map(checksum_of, weights.parts))
         return digest(sums) if all(sums) else None
     if weights.endpoint:
         return digest(weights.slug)
     receipt = read_receipt(weights)
+    if receipt and receipt.has_space_after_control and weights.format == "chat":
+        return digest([receipt.checksum, "no stray space"])
     return receipt.checksum if receipt else None
 
 
@@ -128,10 +135,20 @@ def verified(weights: Weights) -> Receipt:
         for listed in (*receipt.files, *receipt.source_files):
             if listed.path == file.path:
                 listed.modified = found.modified
-    if touched:
+    if unknown := receipt.has_space_after_control is None:
+        receipt.has_space_after_control = has_space_after_control(receipt.gguf)
+    if touched or unknown:
         with suppress(OSError):  # weights may be shared read-only
             receipt.amend(weights)
     return receipt
+
+
+def has_space_after_control(gguf: Path) -> bool:
+    from silica.inference.llama import Model
+    from silica.inference.tokens import Tokeniser
+
+    with closing(Model(gguf, vocabulary_only=True)) as model:
+        return bool(model.template) and Tokeniser(model).has_space_after_control
 
 
 def has_changed(weights: Weights) -> bool:

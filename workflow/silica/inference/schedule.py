@@ -88,12 +88,12 @@ class Schedule(ABC):
             "op_offload": bool(self.layers),
         }
         context = Context(self.model, self.threads, **settings)
-        if self.layers and (lacking := sizing.lacking_headroom()):
+        if self.layers and (lacking := sizing.lacking_headroom(self.model)):
             if not (needed and self._insist):
                 context.close()
                 raise OutOfMemoryError(
-                    f"{lacking}; close what else uses it, leave it out of CUDA_VISIBLE_DEVICES, or "
-                    "lower `inference.context` or `inference.gpu_layers`"
+                    f"{lacking}; close what else uses it, or lower `inference.context` or "
+                    "`inference.gpu_layers`"
                 )
             note(f"{lacking}; the job may abort for want of memory")
         return context

@@ -1,10 +1,10 @@
 """How much to ask llama.cpp for, from the model's shape and the memory that is free."""
 
-import os
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
 from silica.inference import devices
+from silica.inference.devices import Device
 from silica.inference.llama import Model, OutOfMemoryError, api
 
 CPU_WRITING_BYTES = 2**30
@@ -38,22 +38,36 @@ def headroom(total: int) -> int:
     return min(MOST_HEADROOM, total // 16)
 
 
-def spare() -> int:
-    """Bytes beyond the headroom, over all GPUs."""
-    return sum(gpu.free - headroom(gpu.total) for gpu in devices.gpus())
+def spare(gpu: Device) -> int:
+    """A GPU's free bytes beyond the headroom."""
+    return gpu.free - headroom(gpu.total)
 
 
-def lacking_headroom() -> str | None:
-    """A sentence on the first GPU with too little memory left, or None."""
-    for gpu in devices.gpus():
-        if gpu.free < headroom(gpu.total):
+def in_use(model: Model) -> list[Device]:
+    """The GPUs that hold the model, with the memory that they have free now."""
+    return [gpu for gpu in devices.gpus() if gpu.handle in model.shares] if model.shares else []
+
+
+def lacking_headroom(model: Model) -> str | None:
+    """A sentence on the first of the model's GPUs with too little memory left, or None."""
+    for gpu in in_use(model):
+        if spare(gpu) < 0:
             wanted = headroom(gpu.total) >> 20
             return f"{gpu} has {gpu.free >> 20} MiB left, and {wanted} MiB should stay free"
     return None
 
 
-def host_bytes() -> int:
-    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+def splits(gpus: Iterable[Device]) -> list[dict[int, int]]:
+    """Ways to share a model out, in order: over all GPUs with room, then without the busiest.
+
+    Each gives a GPU's handle and its share, so a busy card takes few layers or none.
+    """
+    best, *others = sorted(gpus, key=spare, reverse=True)
+    usable = [best, *(gpu for gpu in others if spare(gpu) > 0)]
+    return [
+        {gpu.handle: max(1, spare(gpu)) for gpu in usable[:count]}
+        for count in range(len(usable), 0, -1)
+    ]
 
 
 def fewer_layers(layers: int) -> range:

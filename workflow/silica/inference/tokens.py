@@ -41,6 +41,12 @@ class Tokeniser:
         finals = "".join({re.escape(text[-1]) for text in self._special})
         self._space = re.compile(f"(?<=[{finals}{SEAM}]) ")
 
+    @property
+    def has_space_after_control(self) -> bool:
+        """Whether the template puts a space where SentencePiece would add a second one."""
+        text = self._render(Conversation("system", "user"))
+        return bool(self._line_break) and self._space.sub(self._seam_before_space, text) != text
+
     def prompt(self, conversation: Conversation) -> Tokens:
         return self._whole(self._render(conversation))
 

@@ -9,9 +9,16 @@ from filelock import FileLock
 from pydantic import BaseModel
 
 from silica.core.errors import SilicaError
-from silica.core.files import replacing, write_text
+from silica.core.files import PARTIAL, replacing, write_text
 from silica.inference import adapters, contents, hub, toolchain
-from silica.inference.receipt import File, Origin, Receipt, on_disk, read_receipt
+from silica.inference.receipt import (
+    File,
+    Origin,
+    Receipt,
+    has_space_after_control,
+    on_disk,
+    read_receipt,
+)
 from silica.inference.roster import Weights
 
 UNQUANTISED = ("F32", "F16", "BF16")
@@ -39,7 +46,7 @@ def working_on(weights: Weights) -> Iterator[Weights]:
     """Wait for any job that outlived a killed Snakemake, and clear away what it left half done."""
     weights.folder.mkdir(parents=True, exist_ok=True)
     with FileLock(weights.folder / ".lock"):
-        for scratch in weights.folder.glob(".*.partial"):
+        for scratch in weights.folder.glob(PARTIAL):
             scratch.unlink()
         yield weights
 
@@ -107,7 +114,7 @@ def convert(weights: Weights) -> None:
 
 
 def finish(weights: Weights, threads: int) -> None:
-    """Quantise what was converted, see that llama.cpp can load it, and write the receipt."""
+    """Quantise what was converted, see that llama.cpp knows its kind, and write the receipt."""
     from silica.inference import llama
 
     fetched, build = _fetched(weights), llama.build()
@@ -121,7 +128,8 @@ def finish(weights: Weights, threads: int) -> None:
                 llama.quantise(converted(weights), scratch, weights.quantisation, threads)
         files = [File.of(target)]
         build["converter_commit"] = toolchain.llama_commit()
-    model = llama.Model(files[0].path)
+    # An adapter is checked against the base's tensors, which are mapped but never read.
+    model = llama.Model(files[0].path, vocabulary_only=not weights.adapter, repack=False)
     origin = None
     if adapter := weights.adapter_weights:
         path = adapters.as_gguf(weights, [file.path for file in fetched.adapter_files])
@@ -137,6 +145,7 @@ def finish(weights: Weights, threads: int) -> None:
         llama_cpp=build,
         has_template=bool(model.template),
         adapter=origin,
+        has_space_after_control=has_space_after_control(model.path),
     ).write(weights)
 
 

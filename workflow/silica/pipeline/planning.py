@@ -133,6 +133,12 @@ def gpus(study: Study) -> int:
     return int(study.config.requires_gpu or bool(cuda and study.config.inference.gpu_layers))
 
 
+def limit_gpu_jobs(workflow: Any) -> None:
+    """Allow one job on the GPUs at a time, unless the user or a cluster sets the limit."""
+    if not workflow.non_local_exec and "gpu" not in dict(workflow.global_resources.items()):
+        workflow.register_resource("gpu", 1)
+
+
 def gpus_for(task: Task) -> int:
     return gpus(task.study) if _local(task) else 0
 
@@ -204,7 +210,7 @@ def start(study: Study, workflow: Any, planned: list[tuple[str, dict[str, str]]]
     ]
     if not workflow.non_local_exec:  # a cluster assigns devices, and ends and retries jobs, itself
         os.environ[failures.INVOCATION] = uuid.uuid4().hex
-        os.environ[claim.JOBS] = str(_gpu_limit(workflow))
+        os.environ[claim.JOBS] = str(workflow.global_resources["gpu"].value or 1)
     with plainly():
         _lock()
         for folder in _written_to(study, workflow):
@@ -242,11 +248,6 @@ def _clear_partial_files(study: Study) -> None:
                 held = path.with_name(".lock")
                 with suppress(OSError), FileLock(held, 0) if held.exists() else nullcontext():
                     path.unlink()
-
-
-def _gpu_limit(workflow: Any) -> int:
-    limit = dict(workflow.global_resources.items()).get("gpu")
-    return int(getattr(limit, "value", limit) or 1)
 
 
 def _refusal(asked: list[str]) -> str:

@@ -17,6 +17,7 @@ from silica.core.room import require_room
 from silica.inference import cuda, installation
 from silica.inference.receipt import is_ready
 from silica.inference.roster import Weights
+from silica.pipeline import memory
 from silica.record import usage
 from silica.record.manifest import is_stale, plan_of
 from silica.simulation.device import check_device, check_installed, leaves_gpus_alone
@@ -63,6 +64,7 @@ def examine(
     checks: dict[str, Callable[[], str]] = {}
     if runs_here and study.weights:
         checks["llama.cpp"] = partial(self_test, study, reuse=not afresh)
+        checks["memory"] = partial(memory.check_host, study)
     checks["disk"] = partial(_disk, to_fetch)
     fetched = {weights.slug for weights in to_fetch}
     players = {(m.name, m.slug): m for task in study.tasks.values() for m in task.players}
@@ -145,6 +147,8 @@ def self_test(study: Study, reuse: bool) -> str:
     result = launch.run(SMALL, settings, reuse)
     machine = result["machine"]
     check_device(study, bool(result["gpus"]))
+    if result["gpus"]:
+        memory.check_gpus(study, result["spare_bytes"])
     device = machine["device"] if result["gpus"] else "the CPU"
     version = f"llama-cpp-python {machine['llama_cpp_python']}"
     return f"{version} on {device}; in the self-test {verdict(result)}"

@@ -41,11 +41,9 @@ def prepare(words: Sequence[str]) -> Call:
     profile = PROFILE if Path(PROFILE).is_dir() else str(HOME / PROFILE)
     arguments = [f"--snakefile={SNAKEFILE}", f"--workflow-profile={profile}", *typed]
     options = _parse([*arguments, *targets])
-    if options.executor in (None, "local", "dryrun", "touch"):  # a cluster has limits of its own
-        if options.cores is None and options.jobs is None:
-            arguments += ["--cores", "all"]
-        if "gpu" not in list(options.resources):
-            arguments += ["--resources", *options.resources.args, "gpu=1"]
+    is_local = options.executor in (None, "local", "dryrun", "touch")
+    if is_local and options.cores is None and options.jobs is None:
+        arguments += ["--cores", "all"]
     return Call([*arguments, *targets], options)
 
 

@@ -2,14 +2,18 @@
 
 import hashlib
 import json
+import re
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from silica import __version__
 from silica.core.errors import SilicaError
 from silica.core.files import checksum, digest, write_text
-from silica.inference.receipt import checksum_of, has_changed
+from silica.inference.receipt import checksum_of, has_changed, read_receipt
+from silica.inference.requests import Conversation
+from silica.inference.roster import Weights
 from silica.record.identity import identities, recipe
 from silica.study.study import Task, study_file
 
@@ -37,6 +41,7 @@ def plan_of(task: Task) -> str:
 def write_manifest(task: Task, weights: str | None, files: list[Path]) -> None:
     manifest: dict[str, Any] = {
         "format_version": FORMAT_VERSION,
+        "silica": __version__,
         "plan": plan_of(task),
         "slug": task.model and task.model.slug,
         "weights": weights,
@@ -72,11 +77,15 @@ def is_current(task: Task, weights: str | None) -> bool:
 
 @cache
 def is_stale(task: Task) -> bool:
-    model = task.model
-    if model is None:
-        return not is_current(task, None)
-    changed = task.study.inference and any(map(has_changed, task.players))
-    return changed or not is_current(task, checksum_of(model))
+    may_play = task.study.inference and not task.study.is_version_1
+    if may_play and any(has_changed(m) or _may_have_seen_a_stray(task, m) for m in task.players):
+        return True
+    return not is_current(task, weights_of(task))
+
+
+def weights_of(task: Task) -> str | None:
+    """The weights that the task's runs must have. None if any will do, since none can be played."""
+    return checksum_of(task.model) if task.model and not task.study.is_version_1 else None
 
 
 def run_files(task: Task) -> list[Path]:
@@ -122,6 +131,25 @@ def run_made_with(slug: str) -> tuple[Path, str | None] | None:
                 run = next(filter(is_intact, map(path.with_name, manifest["files"])), None)
                 return (run, member) if run else None
     return None
+
+
+def _may_have_seen_a_stray(task: Task, model: Weights) -> bool:
+    """Whether a job must look at the model's tokens before the task's runs from 0.1.0 can count."""
+    manifest, receipt = read_manifest(task), read_receipt(model)
+    is_known = receipt is not None and receipt.has_space_after_control is not None
+    if is_known or manifest is None or "silica" in manifest:
+        return False
+    return _template_has_space_after_marker(model.slug, Path.cwd())
+
+
+@cache
+def _template_has_space_after_marker(slug: str, folder: Path) -> bool:
+    from silica.inference.chat import ChatFormat
+    from silica.record.runs import recorded  # it imports polars
+
+    chat = recorded(slug).get("chat")
+    text = ChatFormat(**chat).render(Conversation("system", "user")) if chat else ""
+    return bool(re.search(r"[>\]] ", text))
 
 
 def _lists_the_runs(manifest: dict[str, Any], task: Task) -> bool:

@@ -13,8 +13,7 @@ from silica.core.files import buffered
 from silica.games.base import Decision
 from silica.games.measures import all_measures, means_by
 from silica.games.strategies import MODEL
-from silica.inference.receipt import checksum_of
-from silica.record.manifest import is_current, run_files, runs_behind
+from silica.record.manifest import is_current, run_files, runs_behind, weights_of
 from silica.record.runs import UNSEEN, read_provenance, read_run
 from silica.study.study import Study, Task
 
@@ -85,7 +84,7 @@ def compute_seconds(task: Task) -> float:
 def aggregate(study: Study, part: str) -> None:
     for task in (tasks := study.tasks_in(part)):
         # A download can bring other weights after Snakemake has planned on the old ones.
-        if not is_current(task, checksum_of(task.model) if task.model else None):
+        if not is_current(task, weights_of(task)):
             raise SilicaError(f"{task.folder} is out of date; run the same command again")
     table = pl.concat([outcomes_of(task) for task in tasks])
     write_outcomes(table, study.folders.outcomes(part), runs=runs_behind(tasks))

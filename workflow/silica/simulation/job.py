@@ -49,6 +49,7 @@ def open_engine(task: Task, receipt: Receipt, threads: int | None) -> "Engine":
         context=task.context,
         threads=threads,
         gpu_layers=settings.gpu_layers,
+        whole=task.study.config.requires_gpu,
         adapter=receipt.adapter_gguf,
         plain=bool(task.model and task.model.format == "plain"),
         plain_answer=plain_answer(task),

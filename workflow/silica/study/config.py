@@ -104,8 +104,8 @@ class Inference(Strict):
     """Threads for each job, by default 8. `--cores` caps it. Use 1 on a busy machine, where threads
     that wait for each other are many times slower."""
     gpu_layers: Annotated[int, Field(ge=-1, le=1000)] = -1
-    """Layers on the GPU. With -1 it is as many as leave headroom. A number is used as given, with a
-    warning if it leaves too little."""
+    """Layers on the GPU. With -1 it is as many as leave headroom, and with `requires_gpu` that must
+    be all. A number is used as given, with a warning if it leaves too little."""
     step_by_step_tokens: Tokens = 256
     """Tokens for reasoning that a prompt asks for."""
     thinking_tokens: Tokens = 1024
@@ -145,8 +145,8 @@ class StudyFile(Strict):
     language: Name | None = None
     """A translation of the prompts, in `config/languages/`."""
     requires_gpu: bool = False
-    """Whether to stop at once without a GPU. Each model's job then asks for `gpu=1`, as it always
-    does with a CUDA build."""
+    """Whether to stop at once without a GPU that holds each model. Each model's job then asks for
+    `gpu=1`, as it always does with a CUDA build."""
     models: Annotated[list[Any], Field(min_length=1, max_length=200)]
     """Roster names, model entries or mixes."""
     cells: Patterns = ["*"]

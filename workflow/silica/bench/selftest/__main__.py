@@ -19,7 +19,7 @@ CONTEXT = 4096  # a study's default
 def examine(shape: Shape, settings: Settings, folder: Path) -> dict[str, Any]:
     from silica.bench import battery, trace
     from silica.bench.selftest import agreement, model, speed, store
-    from silica.inference import devices
+    from silica.inference import devices, sizing
     from silica.inference.engine import Engine
 
     traces, gpus = trace.read(), [] if settings.cpu else devices.gpus()
@@ -50,6 +50,7 @@ def examine(shape: Shape, settings: Settings, folder: Path) -> dict[str, Any]:
             "scoring": speed.scoring(engine, traces["naming"], seconds),
             "writing": speed.writing(engine, seconds / 3),
             "gpus": len(gpus),
+            "spare_bytes": [max(0, sizing.spare(gpu)) for gpu in gpus],
             "machine": {"processor": battery.processor()} | engine.about()["engine"],
         }
 

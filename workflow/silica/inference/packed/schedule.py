@@ -9,6 +9,7 @@ from contextlib import nullcontext
 from threading import Lock
 from typing import Any
 
+from silica.core.room import host_memory
 from silica.inference import sizing
 from silica.inference.draft import Draft
 from silica.inference.lanes import side_by_side
@@ -37,9 +38,7 @@ class Packed(Schedule):
         self._device = Lock() if self.layers else nullcontext()
         # Weights that are on the device leave as much room on the host.
         weights = api.llama_model_size(self.model.handle) if self.layers else 0
-        self._saved = Saved(
-            min(max(SAVED_BYTES, weights), MOST_SAVED_BYTES, sizing.host_bytes() // 8)
-        )
+        self._saved = Saved(min(max(SAVED_BYTES, weights), MOST_SAVED_BYTES, host_memory() // 8))
         sizes = ON_GPU if self.layers else [ON_CPU]
         rooms = [Room(self.cells, batch, count, count) for batch, count in sizes]
         self.room, first = sizing.first_that_fits(
@@ -121,7 +120,8 @@ class Packed(Schedule):
         if self._writer:
             self._retired += current.context.evaluated - current.generated
             current.context.close()
-        spare = sizing.spare() * 3 // 4 if self.layers else sizing.CPU_WRITING_BYTES
+        on_gpus = sum(map(sizing.spare, sizing.in_use(self.model)))
+        spare = on_gpus * 3 // 4 if self.layers else sizing.CPU_WRITING_BYTES
         # Half as much again, so that prompts which grow do not need a new one each round.
         cells = min(3 * wanted // 2, self.most_cells, spare // sizing.bytes_per_token(self.model))
         sizes = [cells >> halved for halved in range(8) if cells >> halved > self.cells]
