@@ -19,7 +19,7 @@ from scipy.io import savemat
 
 from silica.core.errors import SilicaError
 from silica.core.paths import HOME
-from silica.core.tables import formats
+from silica.core.tables import formats, table
 from silica.study.custom import Data
 from silica.study.human.summary import summarise
 from support.custom_work import write
@@ -149,13 +149,15 @@ def database():
 
 REFUSED = {
     "a zip archive; unpack it": zipped,
-    "a MATLAB file": lambda: saved(lambda path: savemat(path, {"gift": [1]}, appendmat=False)),
-    "a Feather file": lambda: saved(FRAME.to_feather),
-    "a Python pickle": lambda: pickle.dumps(FRAME),
+    "no format that is read": lambda: saved(
+        lambda path: savemat(path, {"gift": [1]}, appendmat=False)
+    ),
+    "save it as xlsx, CSV": lambda: saved(FRAME.to_feather),
+    "Otherwise save it": lambda: pickle.dumps(FRAME),
     "SQLite": database,
     "SAS Transport": lambda: saved(lambda path: pyreadstat.write_xport(CODED, path)),
-    "Portable Document Format": lambda: b"%PDF-1.4\n1 0 obj\n",
-    "not text, nor in a format that we know": lambda: np.random.default_rng(1).bytes(5000),
+    "Portable Document Format": lambda: b"%PDF-1.4\n\x81\x8d\0\0\0obj",
+    "if it is text, name its `encoding`": lambda: np.random.default_rng(1).bytes(5000),
     "no column 'gift'": lambda: b"BMI,age\n20,30\n",
     "no column 'gift'; did you mean 'gifts'": lambda: stata(pd.DataFrame({"gifts": [1]})),
     "no column 'city'; did you mean 'citty'": lambda: CSV.replace(b"city", b"citty"),
@@ -172,13 +174,13 @@ def test_another_format_is_named(message):
 @pytest.mark.parametrize("form", SAVED)
 def test_a_file_that_was_cut_short_is_refused(form):
     content = SAVED[form]()
-    with pytest.raises(SilicaError, match=r"damaged|not a readable"):
+    with pytest.raises(SilicaError, match="is not readable"):
         read(content[: len(content) * 9 // 10])
 
 
 @pytest.mark.parametrize(("limit", "size"), [("MAX_BYTES", 2000), ("MAX_ROWS", 5)])
 def test_the_limits_hold_for_a_file_unpacked(monkeypatch, limit, size):
-    monkeypatch.setattr(formats, limit, size)
+    monkeypatch.setattr(formats if limit == "MAX_BYTES" else table, limit, size)
     for content in (CSV + b"\n" * 2000, SAVED["stata 14"]()):
         with pytest.raises(SilicaError, match="more than the limit"):
             read(gzip.compress(content), scale=11)

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from silica.core.errors import SilicaError
 from silica.core.tables import sheets
+from silica.core.tables.cells import NUMBER, Column, cells_of
 from silica.render.deliver import results_for
 from silica.study.anchors import load_anchors
 from silica.study.custom import Data
-from silica.study.human.numbers import number
 from silica.study.human.summary import summarise
 from silica.study.study import load_study
 from support.custom_work import write, write_own
@@ -99,10 +99,10 @@ def test_every_dropped_row_is_counted_by_reason():
         (TEXT.replace("2,Zürich", "2,Zürich."), {}, "line 3: group 'Zürich.' is nearly 'Zürich'"),
         (TEXT, {"filter": {"id": {"at_least": 9}}}, "no decision is left (filtered on id: 4)"),
         (TEXT, {"summary": "distribution"}, "not a whole number"),
-        ("id,group,gift\n", {}, "no decisions"),
+        ("id,group,gift\n", {}, "no row below its header"),
         ("", {}, "no header"),
         (b"\xd0\xcf\x11\xe0", {}, "save it as xlsx"),
-        (b"PK\x03\x04", {}, "not a readable xlsx"),
+        (b"PK\x03\x04", {}, "is not readable"),
         (workbook(A=ROWS, B=ROWS), {}, "name one under `sheet`"),
         (workbook(Data=ROWS), {"sheet": "Dta"}, "did you mean 'Data'"),
         (workbook(Data=[*ROWS, [5, "Zürich", "=1+1"]]), {}, "sheet Data, row 6: gift '=1+1'"),
@@ -145,6 +145,9 @@ def test_settings_settle_what_a_file_leaves_open(content, settings, mean):
 
 @given(st.integers(-(10**9), 10**9), st.integers(0, 4), st.sampled_from(["", ".", " ", "'"]))
 def test_numbers_agree_with_python_s_formatting(whole, places, grouping):
+    def number(text, mark):
+        return Column(cells_of([text]), mark)[NUMBER][0]
+
     value = whole / 10**places
     english = f"{value:,.{places}f}"
     assert number(english, ".") == value

@@ -93,6 +93,14 @@ def read(kind: type[M], path: Path) -> M:
     return validate(kind, read_yaml(path), path)
 
 
+def read_stored(kind: type[M], path: Path) -> M:
+    """A JSON file that an archive holds in place of people's files."""
+    try:
+        return kind.model_validate_json(path.read_bytes())
+    except ValidationError:
+        raise SilicaError(f"{path} is damaged or too new; unpack the archive again") from None
+
+
 _Loader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 

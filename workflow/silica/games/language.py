@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from silica.core.errors import SilicaError
 from silica.core.reading import Strict, read, suggestion
-from silica.games.files import stamp
+from silica.core.tables.source import stamp
 
 LANGUAGES = Path("config/languages")
 Tree = dict[str, Any]  # of passages, lists of them, and further trees

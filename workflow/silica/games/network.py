@@ -8,10 +8,11 @@ from pydantic import Field, model_validator
 from silica.core.chance import Stream
 from silica.core.errors import SilicaError
 from silica.core.reading import Share, Strict
+from silica.core.tables.cells import Column, cells_of
+from silica.games.edges import Edges
 from silica.games.files import DataFile
 
 MAX_NODES, MAX_EDGES = 1000, 100_000
-ENDS = ("source", "target")
 ATTEMPTS = 100  # at a random graph in one piece
 Edge = tuple[int, int]
 
@@ -22,23 +23,22 @@ class Network(Strict):
     shape: Literal["complete", "ring", "lattice", "random", "small_world"] | None = None
     degree: Annotated[int, Field(ge=2, le=100)] = 4
     rewiring: Share = 0.1
-    edges: DataFile | Annotated[tuple[Edge, ...], Field(max_length=MAX_EDGES)] | None = None
+    edges: Edges | Annotated[tuple[Edge, ...], Field(max_length=MAX_EDGES)] | None = None
 
     @model_validator(mode="before")
     @classmethod
     def _spelt_out(cls, given: Any) -> Any:
         if isinstance(given, str | list):
             return {"shape" if isinstance(given, str) else "edges": given}
-        if isinstance(given, dict) and isinstance(given.get("edges"), dict):
-            return given | {"edges": DataFile.model_validate({"columns": ENDS} | given["edges"])}
+        if isinstance(given, dict) and isinstance(edges := given.get("edges"), dict | DataFile):
+            named = edges if isinstance(edges, dict) else edges.model_dump(exclude_defaults=True)
+            return given | {"edges": Edges.model_validate(named)}
         return given
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
         if (self.shape is None) == (self.edges is None):
             raise ValueError("give either `shape` or `edges`")
-        if isinstance(self.edges, DataFile) and len(self.edges.columns) != len(ENDS):
-            raise ValueError("`columns` must name the two ends of an edge")
         if self.degree != 4 and self.shape not in ("ring", "random", "small_world"):
             raise ValueError("`degree` is for a ring, a random or a small-world graph; remove it")
         if self.rewiring != 0.1 and self.shape != "small_world":
@@ -60,6 +60,31 @@ class Network(Strict):
                 return sorted((min(edge), max(edge)) for edge in numbered.edges)
         fix = "raise its `degree`" if self.shape else f"join them in {self._source}"
         raise SilicaError(f"network: it falls into pieces that never meet; {fix}")
+
+    def require_numbers(self, count: int, noun: str) -> None:
+        """Where players have numbers, refuse a node that is none of them."""
+        nodes = {node for pair in self._pairs() for node in pair}
+        strays = {node for node in nodes if not (node.isdecimal() and 1 <= int(node) <= count)}
+        if nodes == set(map(str, range(count))) or not any(map(str.isdecimal, nodes)):
+            return  # they count from 0, or all have names
+        for node in sorted(strays):
+            problem = f"there is no {noun} {node}; number them 1 to {count}"
+            if not isinstance(self.edges, Edges):
+                raise SilicaError(problem)
+            if self.edges.path.is_file():  # an archive opens as it was played
+                table = self.edges.table()
+                for name in self.edges.columns:
+                    table.refuse(name, table[name].ids == node.casefold(), f"is unknown: {problem}")
+
+    def _pairs(self) -> list[tuple[str, str]]:
+        """The listed edges, with one spelling for each node."""
+        given = self.edges or ()
+        pairs = [row.values() for row in given.rows] if isinstance(given, Edges) else given
+        ends = [str(node) for pair in pairs for node in pair]
+        ids = Column(cells_of(ends)).ids.to_list()
+        spelt = dict(sorted(zip(ids, ends, strict=True), reverse=True))
+        nodes = ids if all(map(str.isdecimal, ids)) else [spelt[node] for node in ids]
+        return list(zip(nodes[::2], nodes[1::2], strict=True))
 
     @property
     def _source(self) -> str:
@@ -94,19 +119,15 @@ class Network(Strict):
     def _listed(self, players: int) -> Any:
         import networkx as nx
 
-        given: Any = self.edges
-        pairs = (
-            [tuple(row.values()) for row in given.rows] if isinstance(given, DataFile) else given
-        )
-        for number, (one, other) in enumerate(pairs, 1):
-            if one == other or "" in (one, other):
+        for number, (one, other) in enumerate(pairs := self._pairs(), 1):
+            if one == other:
                 raise SilicaError(f"{self._source}: edge {number} needs two different ends")
-        graph = nx.Graph(list(pairs))
+        graph = nx.Graph(pairs)
         if len(graph) != players:
             raise SilicaError(
                 f"{self._source} joins {len(graph):,} nodes, and there are {players:,} players; "
                 "make the two agree"
             )
-        numbers = all(str(node).isdecimal() for node in graph)  # so that 10 comes after 9
-        places = {node: (len(str(node)) * numbers, str(node)) for node in graph}
+        numbers = all(node.isdecimal() for node in graph)  # so that 10 comes after 9
+        places = {node: (len(node) * numbers, node) for node in graph}
         return nx.relabel_nodes(graph, places)

@@ -1,62 +1,100 @@
 """A persona for each seat, drawn from a table through a template."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
 from silica.core.errors import SilicaError
 from silica.core.files import digest
-from silica.core.reading import Strict
+from silica.core.tables.cells import FAILED, KEY, among
+from silica.core.tables.source import Source, stamp
+from silica.core.tables.table import Table, read_table
 from silica.games.files import DataFile
 
 PLACE = re.compile(r"\{([^{}\n]+)\}")
 MAX_PERSONA = 10_000  # characters
 
 
-class Population(Strict):
-    file: Annotated[str, Field(min_length=1, max_length=1000)]
+class Population(Source):
     template: Annotated[str, Field(max_length=MAX_PERSONA)]  # it names columns in braces
     split_by: Annotated[tuple[str, ...], Field(max_length=10)] = ()
+    id: str | None = None  # a column that names each person in the record
     games: tuple[str, ...] | None = None  # by default, every game that has a baseline
-    sheet: str | None = None
-    encoding: str | None = None
     may_publish: bool | None = None
+
+    __hash__ = Source.__hash__
 
     @model_validator(mode="after")
     def _names_a_column(self) -> Self:
-        if not PLACE.search(self.template):
+        if not self.told:
             raise ValueError("`template` must name a column of the file in braces, such as {age}")
         return self
 
     @property
+    def told(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(PLACE.findall(self.template)))
+
+    @property
     def files(self) -> list[DataFile]:
-        """What players are told, and apart from that each column that only the analysis reads."""
-        told = tuple(dict.fromkeys(PLACE.findall(self.template)))
-        return [self._reading(told), *(self._reading((column,)) for column in self.split_by)]
+        """What players are told, and apart from that each column that they are not."""
+        untold = filter(None, (*self.split_by, self.id))
+        return [self._reading(*self.told), *map(self._reading, untold)]
 
     @property
     def checksum(self) -> str:
-        return digest([self.template.strip(), self.files[0].checksum])
+        """Of all that a run's file holds of the population."""
+        return digest([self.template.strip(), self.files[0].checksum, *self.ids])
 
     @cached_property
     def personas(self) -> list[str]:
         """By row, the whole system turn."""
         return [self._filled(row, number) for number, row in enumerate(self.files[0].rows, 1)]
 
+    @cached_property
+    def ids(self) -> list[str]:
+        return self.column(self.id) if self.id else []
+
     def column(self, name: str) -> list[str]:
-        return [row[name] for row in self._reading((name,)).rows]
+        return [row[name] for row in self._reading(name).rows]
 
     def _filled(self, row: dict[str, str], number: int) -> str:
-        where = f"{self.file}, person {number}"
-        for column in (column for column, cell in row.items() if not cell):
-            raise SilicaError(f"{where} has no {column}; fill it in, or remove the row")
         persona = PLACE.sub(lambda found: row[found[1]], self.template.strip())
         if len(persona) > MAX_PERSONA:
-            raise SilicaError(f"{where} takes over {MAX_PERSONA:,} characters; shorten the row")
+            problem = f"takes over {MAX_PERSONA:,} characters; shorten the row"
+            raise SilicaError(f"{self.file}, person {number} {problem}")
         return persona
 
-    def _reading(self, columns: tuple[str, ...]) -> DataFile:
+    def _reading(self, *columns: str) -> DataFile:
         shared: dict[str, Any] = self.model_dump(include=set(DataFile.model_fields))
-        return DataFile(columns=columns, **shared)
+        return _Columns(columns=columns, of=self, **shared)
+
+
+class _Columns(DataFile):
+    of: Population = Field(exclude=True)
+
+    __hash__ = Source.__hash__
+
+    def table(self) -> Table:
+        return _people(self.of, stamp(self.path))
+
+
+@lru_cache(8)
+def _people(population: Population, there: object) -> Table:
+    told, ids = population.told, [population.id] if population.id else []
+    table = read_table(population, [*told, *population.split_by], ids)
+    for name in told:
+        table.drop(table[name][among(population.missing)], f"no value in {name}")
+    for name in told:
+        fix = "fill it in, or list it under `missing` to leave such people out"
+        table.refuse(name, table.absent(name), f"is missing; {fix}")
+        table.refuse(name, FAILED | KEY.is_in(["-", "–"]), f"says nothing; {fix}")
+    for name in population.split_by:
+        table.refuse_ambiguous(name)
+        if len(rows := (table.absent(name) & table.kept).arg_true()):
+            table.notes.append(f"{len(rows):,} with no {name}, first at {table.place(rows[0])}")
+    for name in ids:
+        again = ~table.ids(name).set(~table.kept, None).is_first_distinct()
+        table.refuse(name, again, "comes twice; give each person one row, or set `filter`")
+    return table

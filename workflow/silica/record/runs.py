@@ -39,6 +39,7 @@ SCHEMA: dict[str, Any] = {
 }
 UNSEEN = "unseen"  # one more column, in runs that were scored through an endpoint
 PERSONA, MEMBER = "persona", "member"  # and in runs of a population, and of a mix
+PERSONA_ID = "persona_id"  # and where a population names its `id` column
 ALWAYS_GIVEN = {"model", "cell", "rules", "identity", "run", "seed", "seconds"}  # of provenance
 
 

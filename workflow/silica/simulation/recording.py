@@ -14,7 +14,16 @@ from silica.core.files import replacing
 from silica.games.prompt import Prompt
 from silica.inference.chat import ChatFormat
 from silica.record.manifest import run_file_name
-from silica.record.runs import FORMAT_VERSION, MEMBER, PERSONA, SCHEMA, UNSEEN, about_row, prompt_of
+from silica.record.runs import (
+    FORMAT_VERSION,
+    MEMBER,
+    PERSONA,
+    PERSONA_ID,
+    SCHEMA,
+    UNSEEN,
+    about_row,
+    prompt_of,
+)
 from silica.simulation.model import Decoding
 from silica.simulation.players import Answer
 from silica.simulation.runner import Run
@@ -46,8 +55,11 @@ def frame_of(run: Run) -> pl.DataFrame:
     series = [_series(name, columns[name]) for name in SCHEMA]
     if any(move.answer.unseen is not None for move in moves):
         series.append(pl.Series(UNSEEN, [move.answer.unseen for move in moves], pl.Float64))
-    if run.cell.apparatus.population:
+    if population := run.cell.apparatus.population:
         series.append(pl.Series(PERSONA, [move.persona for move in moves], pl.Int32))
+        if population.id:
+            ids = [move.persona and population.ids[move.persona - 1] for move in moves]
+            series.append(pl.Series(PERSONA_ID, ids, pl.String))
     if run.cell.members:
         series.append(pl.Series(MEMBER, [move.member for move in moves], pl.String))
     return pl.DataFrame(series)

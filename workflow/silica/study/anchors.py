@@ -1,27 +1,25 @@
 """Human anchors and published tables, read from `anchors/` with their provenance."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from silica.core.errors import SilicaError
-from silica.core.paths import HOME, locate
-from silica.core.reading import Name, Share, Strict, read, suggestion, validate
+from silica.core.reading import Name, Share, Strict, suggestion, validate
+from silica.games.apparatus import Apparatus
+from silica.games.labels import labels_of
+from silica.games.rehearsal import longest_run, trial
 from silica.stats.clustered import Estimate
 from silica.study.cells import BASELINE, game_named
-from silica.study.custom import CUSTOM_FILE, CustomFile, DeclaredAnchor, read_custom
-from silica.study.designs import in_words
+from silica.study.custom import CUSTOM_FILE, CustomFile, Data, DeclaredAnchor, read_custom
 from silica.study.effects import design_named, planned_effects
-from silica.study.human.samples import Sample
-from silica.study.human.summary import UNSPLIT, Split, Summary, summarise
-
-HUMAN = "anchors/human.yaml"
-Text = Annotated[str, Field(min_length=1)]
+from silica.study.human.answers import Split
+from silica.study.human.cited import Cited, Text, with_shipped
+from silica.study.human.summary import UNSPLIT, Sample, Summary, summarise
 
 
-class Anchor(Strict):
+class Anchor(Cited):
     title: Text
     game: str
     measure: str | None = None  # compared with the anchor; None where a special test does that
@@ -30,16 +28,11 @@ class Anchor(Strict):
     margin: Annotated[float, Field(gt=0, le=1)] | None = None
     range: tuple[Share, Share] | None = None
     distribution: dict[int, Annotated[float, Field(ge=0)]] | None = None
-    citation: Text
     doi: str | None = None
     evidence: Text
     provenance: Text
-    obtained: Text  # where this project read the value
-    second_hand: bool  # true unless it was read in the cited source itself
     origin: Literal["shipped", "replaced", "added"] = "shipped"  # the last two by config/own.yaml
-    data: Summary | None = (
-        None  # the individual decisions behind it, and behind its design's others
-    )
+    data: Summary | None = None  # the decisions behind it, and behind its design's others
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
@@ -122,13 +115,13 @@ def load_anchors() -> dict[str, Anchor]:
     return shipped_anchors() | custom_anchors()
 
 
-def custom_anchors() -> dict[str, Anchor]:
+def custom_anchors(*only: str) -> dict[str, Anchor]:
     """A design's anchor gives one for each of its cells, named ANCHOR-LEVEL-LEVEL."""
     added = read_custom()
     shipped = shipped_anchors() if added.anchors else {}
     anchors: dict[str, Anchor] = {}
-    for name, given in added.anchors.items():
-        if given.design and name not in shipped:
+    for name in only or added.anchors:
+        if (given := added.anchors[name]).design and name not in shipped:
             anchors |= _by_cell(name, given, given.design, added)
         else:
             anchors[name] = _custom(name, given, shipped.get(name))
@@ -157,7 +150,7 @@ def _by_cell(name: str, given: DeclaredAnchor, of: str, added: CustomFile) -> di
     return {
         cell_anchor(name, key): whole.model_copy(
             update={
-                "title": f"{whole.title}, {in_words(split.cells[key])}",
+                "title": f"{whole.title}, {design.in_words(split.cells[key])}",
                 "cell": key,
                 "value": None if people.counts else people.mean,
                 "distribution": people.counts,
@@ -183,7 +176,7 @@ def _custom(
         if data.summary == "distribution" and data.cluster is not None:
             raise SilicaError(f"{where}.data.cluster: only a mean's error uses it; remove it")
         try:
-            summary = summarise(data, split)
+            summary = summarise(data, split, _labels(given, shipped, data))
         except SilicaError as error:
             raise SilicaError(f"{where}.data: {error}") from None
         keys |= {"distribution": summary.counts} if summary.counts else {"value": summary.mean}
@@ -215,16 +208,34 @@ def _custom(
     return validate(Anchor, keys, CUSTOM_FILE, "anchors", name)
 
 
+def _labels(given: DeclaredAnchor, shipped: Anchor | None, data: Data) -> dict[str, float]:
+    """What each option's label counts as: in a mean, the measure if everyone chose that option."""
+    if not any(isinstance(target, str) for target in data.values.values()):
+        return {}
+    game = game_named(shipped.game if shipped else str(given.game), CUSTOM_FILE, "game")()
+    options = {w: n for words in labels_of(game, Apparatus()).values() for w, n in words.items()}
+    if data.summary == "distribution":
+        return dict(options)
+    measure = (shipped or given).measure or game.primary
+    runs = {
+        word: trial(game, 0, dict.fromkeys(range(longest_run(game)), n))
+        for word, n in options.items()
+    }
+    levels = {word: game.outcomes(decisions).get(measure) for word, decisions in runs.items()}
+    shares = {word: level for word, level in levels.items() if isinstance(level, int | float)}
+    return shares if set(shares.values()) == {0, 1} and data.scale == 1 else {}
+
+
 def shipped_anchors() -> dict[str, Anchor]:
     """The anchors in `anchors/human.yaml`: the shipped file, or the study folder's copy."""
-    path = locate(HUMAN)
-    anchors = read(AnchorsFile, path).anchors
+    file, original, path = with_shipped(AnchorsFile, "human")
+    anchors = dict(file.anchors)
     for name, anchor in anchors.items():
         game_named(anchor.game, path, f"anchors.{name}.game")
         for key in sorted(anchor.model_fields_set & {"cell", "origin", "data"}):
             raise SilicaError(f"{path}: anchors.{name}.{key}: this file has no such key; remove it")
     # The analysis asks for the shipped anchors by name, so a study folder's copy must keep them.
-    for name, shipped in read(AnchorsFile, HOME / HUMAN).anchors.items():
+    for name, shipped in original.anchors.items():
         if name not in anchors:
             hint = suggestion(name, anchors)
             raise SilicaError(f"{path}: anchors.{name}: this key is required; add it ({hint})")
@@ -239,16 +250,8 @@ def shipped_anchors() -> dict[str, Anchor]:
 
 
 def load_published(name: str) -> Published:
-    relative = f"anchors/published/{name}.yaml"
-    path = locate(relative)
-    table = read(Published, path)
-    if path.resolve() != HOME / relative and (HOME / relative).is_file():
-        _check_like(table, read(Published, HOME / relative), path)
-    return table
-
-
-def _check_like(copy: Published, shipped: Published, path: Path) -> None:
-    """Refuse a copy with other columns, or with text for numbers: targets rely on both."""
+    """A copy with other columns, or with text for numbers, is refused: targets rely on both."""
+    copy, shipped, path = with_shipped(Published, f"published/{name}")
     if copy.columns != shipped.columns:
         raise SilicaError(f"{path}: columns: write [{', '.join(shipped.columns)}]")
     for column in shipped.columns:
@@ -259,3 +262,4 @@ def _check_like(copy: Published, shipped: Published, path: Path) -> None:
                         f"{path}: row {number}, {column}: write a number such as 0.5, or null, "
                         f"not {record[column]!r}"
                     )
+    return copy

@@ -1,17 +1,25 @@
 """The keys of `config/own.yaml`, which adds to what is shipped and copies none of it."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_serializer,
+    model_validator,
+)
 
 from silica.core.errors import SilicaError
 from silica.core.reading import Strict, read_yaml, validate
+from silica.core.tables.source import Filter, Source, Value, as_list
 from silica.games.population import Population
 from silica.study.cells import BASELINE, Declaration
 from silica.study.claims import Claim, Title
 from silica.study.designs import DeclaredEffect, Design, Key
-from silica.study.filters import Filter, Value
 
 CUSTOM_FILE = Path("config/own.yaml")
 # The `needs` of targets that show custom work. Each is a tag on the cells that they read.
@@ -22,6 +30,9 @@ CROSSINGS = "own:crossings"
 PREDICTION = "own:prediction"
 SEATS, POPULATIONS = "own:seats", "own:populations"
 Text = Annotated[str, Field(min_length=1, max_length=10_000)]
+Columns = Annotated[list[Text], BeforeValidator(as_list)]
+# Archives find a file's summary by a hash of its keys, in this order.
+DATA_ORDER = "file column sheet app filter scale summary values missing decimal encoding cluster"
 
 
 class Persona(Strict):
@@ -33,29 +44,27 @@ class Persona(Strict):
     games: list[str] | None = None  # by default, every game that has persona cells
 
 
-class Data(Strict):
-    """A file of individual decisions, and which of them make the anchor."""
+class Answers(Strict):
+    """A column of people's answers."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    file: Text
     column: Text
-    sheet: str | None = None
-    app: str | None = None  # in oTree's wide export
-    filter: Filter = {}
+    values: dict[Value, float | str] = {}  # what a cell stands for: a number, or an option's label
+
+
+class Data(Source, Answers):
+    """A file of individual decisions, and which of them make the anchor."""
+
     scale: Annotated[float, Field(gt=0)] | str = 1.0
     summary: Literal["mean", "distribution"] | None = None
-    values: dict[Value, float] = {}
-    missing: list[Value] = []
-    decimal: Literal[".", ","] | None = None
-    encoding: str | None = None
     # The columns that together name a participant or group. With none, each row stands alone.
-    cluster: list[Text] | None = None
+    cluster: Columns | None = None
 
-    @field_validator("cluster", mode="before")
-    @classmethod
-    def _listed(cls, given: Any) -> Any:
-        return given if given is None or isinstance(given, list) else [given]
+    @model_serializer(mode="wrap")
+    def _in_order(self, usual: Any) -> Any:
+        dumped = usual(self)
+        return {key: dumped[key] for key in DATA_ORDER.split() if key in dumped}
 
     @field_validator("scale", mode="before")
     @classmethod
@@ -114,18 +123,13 @@ class DeclaredDecisions(Strict):
     design: str | None = None  # in place of `game` and `cells`
     rules: dict[str, Any] = {}  # where people's differ from those cells'
     data: Data
-    participant: Annotated[list[Text], Field(min_length=1)]
-    group: list[Text] = []  # by default each participant stands alone
+    participant: Annotated[Columns, Field(min_length=1)]
+    group: Columns = []  # by default each participant stands alone
     round: Text | None = None
     seat: Text | None = None
     role: str | None = None  # the game's role whose decisions the file holds
-    given: dict[str, Text] = {}  # by role, the column with the move of a player who has no row
+    given: dict[str, Text | Answers] = {}  # by role, the move of a player who has no row
     may_publish: bool = False  # whether an archive may hold the moves, without names
-
-    @field_validator("participant", "group", mode="before")
-    @classmethod
-    def _listed(cls, given: Any) -> Any:
-        return given if isinstance(given, list) else [given]
 
     @field_validator("data")
     @classmethod
@@ -143,6 +147,16 @@ class DeclaredDecisions(Strict):
         ):
             raise ValueError("give either `game`, with any `cells`, or `design`")
         return self
+
+    def others(self, roles: Collection[str]) -> dict[str, Answers]:
+        """The columns under `given`. Only a partner in the same role shares the file's `values`."""
+        own = self.role or (next(iter(roles)) if len(roles) == 1 else None)
+        return {
+            role: Answers(column=given, values=self.data.values if role == own else {})
+            if isinstance(given, str)
+            else given
+            for role, given in self.given.items()
+        }
 
 
 class CustomFile(Strict):

@@ -1,6 +1,7 @@
 """A factorial design, and the effects between cells, as `config/own.yaml` declares them."""
 
 import math
+import re
 from collections.abc import Mapping
 from itertools import combinations, product
 from typing import Annotated, Any, Self
@@ -8,18 +9,22 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from silica.core.reading import Strict, matching, suggestion
+from silica.core.tables.source import Filter, as_list
 from silica.games.loading import KEY, KEY_RULE
 from silica.study.cells import BASELINE, Change
 from silica.study.claims import Title
-from silica.study.filters import Filter
 
 MAX_CELLS = 64
 MAX_KEY = 80  # characters, as in any cell's key
+NUMBER = re.compile(r"\d+(\.\d+)?")
 CROSSED = "crossed"  # the arm of an effect's cells under a perturbation
 Key = Annotated[str, AfterValidator(matching(KEY, KEY_RULE))]
+LEVEL_RULE = "up to 40 letters, digits, _ and ., starting with a letter or a digit"
+LevelName = Annotated[str, AfterValidator(matching(r"[A-Za-z0-9][A-Za-z0-9_.]{0,39}", LEVEL_RULE))]
 
 
 class Level(Change):
+    title: Title | None = None
     filter: Filter | None = None  # its rows; by default, where the factor's column names it
 
 
@@ -27,7 +32,8 @@ class Design(Strict):
     """Every combination of the factors' levels is a cell, named DESIGN-LEVEL-LEVEL."""
 
     game: str
-    factors: Annotated[dict[Key, dict[Key, Level]], Field(min_length=1)]
+    factors: Annotated[dict[LevelName, dict[LevelName, Level]], Field(min_length=1)]
+    titles: dict[str, Title] = {}  # by factor
 
     @field_validator("factors", mode="before")
     @classmethod
@@ -39,17 +45,21 @@ class Design(Strict):
         for factor, levels in factors.items():
             if len(levels) < 2:
                 raise ValueError(f"{factor}: give two or more levels")
-            if not all(isinstance(name, str) for name in levels):
-                raise ValueError(
-                    f"{factor}: name each level by a word other than yes, no, on and off, and "
-                    "give its value in the data under `filter`"
-                )
-        return {f: {n: level or {} for n, level in levels.items()} for f, levels in factors.items()}
+            if any(isinstance(name, bool) for name in levels):
+                raise ValueError(f'{factor}: put yes, no, on and off in quotes, as in "yes"')
+            if len({str(name).casefold() for name in levels}) < len(levels):
+                raise ValueError(f"{factor}: two levels differ in letter case alone; rename one")
+        return {
+            factor: {str(name): level or {} for name, level in levels.items()}
+            for factor, levels in factors.items()
+        }
 
     @model_validator(mode="after")
     def _crossable(self) -> Self:
         if (size := math.prod(map(len, self.factors.values()))) > MAX_CELLS:
             raise ValueError(f"it has {size:,} cells, and the limit is {MAX_CELLS}; split it")
+        for factor in self.titles.keys() - self.factors.keys():
+            raise ValueError(f"titles: no factor '{factor}'; {suggestion(factor, self.factors)}")
         for one, other in combinations(self.factors, 2):
             for setting in sorted(self._settings(one) & self._settings(other)):
                 raise ValueError(f"{one} and {other} both set {setting}; leave it to one factor")
@@ -70,9 +80,21 @@ class Design(Strict):
     def filters(self) -> dict[str, dict[str, Filter]]:
         """By factor and level, what chooses its rows in a data file."""
         return {
-            factor: {name: level.filter or {factor: [name]} for name, level in levels.items()}
+            factor: {
+                name: level.filter or {factor: [float(name) if NUMBER.fullmatch(name) else name]}
+                for name, level in levels.items()
+            }
             for factor, levels in self.factors.items()
         }
+
+    def in_words(self, chosen: Mapping[str, str]) -> str:
+        """A cell's levels, by their titles."""
+        said = []
+        for factor, level in chosen.items():
+            name, title = self.titles.get(factor), self.factors[factor][level].title
+            words = name or factor.replace("_", " "), title or level.replace("_", " ")
+            said.append((": " if name or title else " ").join(words))
+        return ", ".join(said)
 
     def weights(self, name: str, chosen: Mapping[str, list[str]]) -> dict[str, float]:
         """By cell, its weight in an effect. A factor that is not chosen is averaged over."""
@@ -109,7 +131,7 @@ class DeclaredEffect(Strict):
     def _listed(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
-        return {factor: v if isinstance(v, list) else [v] for factor, v in given.items()}
+        return {factor: list(map(str, as_list(levels))) for factor, levels in given.items()}
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
@@ -131,10 +153,6 @@ class DeclaredEffect(Strict):
         if self.cell == self.minus or any(len(set(v)) < len(v) for v in self.levels.values()):
             raise ValueError("it compares something with itself; name two different ones")
         return self
-
-
-def in_words(levels: Mapping[str, str]) -> str:
-    return ", ".join(map(" ".join, levels.items())).replace("_", " ")
 
 
 def crossed_key(key: str, perturbation: str) -> str:

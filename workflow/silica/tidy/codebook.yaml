@@ -1,4 +1,4 @@
-# The columns of an export, in their order. The first sentence is the label in Stata.
+# The columns of an export, in their order. codebook.py adds what the games' numbers stand for.
 keys:
   model: The model's name in the study. Classical players stand under `classical`
   cell: The cell, as GAME.KEY
@@ -11,11 +11,12 @@ decisions:
   player: The seat that decided, from 0
   role: The role in which it decided
   persona: The row of the population that held the seat, from 1
+  persona_id: That person's value in the population's `id` column
   member: The model of a mix that held the seat
   other: The partner's or target's seat
-  facing: What the choice responds to. That is the partner's last action, the others' last mean or an offer
+  facing: What the choice responds to
   agent: Who decided. It is `model`, a strategy's name, or `rule` where there was one option
-  action: The option drawn. Cooperate, accept and yes are 1, and a name is its place in the pool
+  action: The option drawn. Its word in a cell is under `choice`; these are the baselines' words
   choice: How that option is written in a reply. Empty unless a model chose
   probability: The probability with which it was drawn
   payoff: The points that the decision earned

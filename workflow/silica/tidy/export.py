@@ -11,10 +11,10 @@ import polars as pl
 import pyarrow.parquet as pq
 
 from silica.core.files import scratch_folder, write_text
-from silica.core.reading import read_yaml
 from silica.render.plain import FORMULA
 from silica.study.study import Study
 from silica.tidy import frames, written
+from silica.tidy.codebook import codebook
 
 FORMAT_VERSION = 1
 CODEBOOK = "codebook.csv"
@@ -24,9 +24,7 @@ NO_TIME = datetime(2000, 1, 1)  # so that one record gives one file
 
 def export(study: Study, folder: Path, formats: Sequence[str], prompts: bool) -> list[Path]:
     written.require_free(folder, [CODEBOOK])  # before the work, as far as the names are known
-    book = read_yaml(Path(__file__).with_name("codebook.yaml"))
-    columns = {name: book["keys"] | book[name] for name in ("decisions", "outcomes")}
-    columns["decisions"] |= book["prompts"] if prompts else {}
+    columns = codebook(study, prompts)
     size, tasks = ROWS_WITH_PROMPTS if prompts else ROWS, frames.played(study)
     lazy = chain.from_iterable(frames.batches(task, size // 10) for task in tasks)
     pieces = {

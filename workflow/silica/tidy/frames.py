@@ -10,10 +10,11 @@ import polars as pl
 from silica.core.errors import SilicaError
 from silica.record.manifest import run_files
 from silica.record.outcomes import outcomes_of
-from silica.record.runs import MEMBER, PERSONA, SCHEMA, UNSEEN
+from silica.record.runs import MEMBER, PERSONA, PERSONA_ID, SCHEMA, UNSEEN
 from silica.study.study import Study, Task
 
 STORED: dict[str, Any] = SCHEMA | {UNSEEN: pl.Float64, PERSONA: pl.Int32, MEMBER: pl.String}
+STORED[PERSONA_ID] = pl.String
 KEYS = ("model", "cell", "game", "arm", "run")
 
 

@@ -1,1 +1,1 @@
-"""Tables in the formats in which people save them."""
+"""One path from a file as people saved it to typed columns: `table.read_table`."""

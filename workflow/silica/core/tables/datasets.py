@@ -6,89 +6,53 @@ Each library is imported for its own format, since most studies have none of the
 import io
 import math
 import warnings
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
+import polars as pl
 
-from silica.core.tables.formats import PARQUET, SPSS, STATA, R
-
-
-@dataclass(frozen=True)
-class Labelled:
-    """A code with its value label. As text it is the label."""
-
-    code: Any
-    label: str
-
-    def __str__(self) -> str:
-        return self.label
+from silica.core.tables.cells import cells_of
 
 
-class Dataset(NamedTuple):
-    names: list[str]
-    height: int
-    read: Callable[[list[str]], list[list[Any]]]  # the cells of these columns; None if missing
+class Sheet(NamedTuple):
+    """A table of any format, of which only the header has been read."""
+
+    names: Sequence[str]
+    # Each row's `line`, the first cell that it fills as `opening`, and the cells at these places.
+    read: Callable[[list[int]], Iterable[pl.DataFrame]]
+    questions: Sequence[str] = ()  # by column
+    title: str = ""
+    unit: str = "row"
 
 
-def datasets_in(raw: bytes, kind: str, encoding: str | None) -> dict[str, Dataset]:
-    """By name, which only the tables of an R workspace have."""
-    if kind == R:
-        return _from_r(raw, encoding)
-    return {"": _from_parquet(raw) if kind == PARQUET else _from_readstat(raw, kind, encoding)}
-
-
-def _cells(
-    values: Iterable[Any], single: bool = False, labels: Mapping[Any, str] | None = None
-) -> list[Any]:
-    """A column as it was typed. In `single` precision, 0.1 would otherwise be above 0.1."""
-
-    @cache
-    def cell(value: Any) -> Any:
-        label = (labels or {}).get(value)
-        if isinstance(value, float):
-            value = float(str(np.float32(value))) if single else value
-            value = int(value) if value.is_integer() and abs(value) < 2**53 else value
-        return Labelled(value, label) if label else value
-
-    return [
-        None if value is None or (isinstance(value, float) and math.isnan(value)) else cell(value)
-        for value in values
-    ]
-
-
-def _from_readstat(raw: bytes, kind: str, encoding: str | None) -> Dataset:
+def readstat(raw: bytes, encoding: str | None) -> list[Sheet]:
     """Stata's .a to .z and SPSS's user-missing codes come as missing."""
     import pyreadstat
 
     def load(**settings: Any) -> Any:
-        reader = {STATA: pyreadstat.read_dta, SPSS: pyreadstat.read_sav}[kind]
+        reader = pyreadstat.read_sav if raw.startswith(b"$FL") else pyreadstat.read_dta
         return reader(io.BytesIO(raw), encoding=encoding, output_format="dict", **settings)
 
-    def read(names: list[str]) -> list[list[Any]]:
+    def read(names: list[str]) -> list[pl.Series]:
         columns, about = load(usecols=names)
         types, labels = about.readstat_variable_types, about.variable_value_labels
-        return [_cells(columns[name], types[name] == "float", labels.get(name)) for name in names]
+        return [_cells(columns.pop(n), types[n] == "float", labels.get(n)) for n in names]
 
     about = load(metadataonly=True)[1]
-    return Dataset(about.column_names, about.number_rows or 0, read)
+    return [_sheet(about.column_names, read, [text or "" for text in about.column_labels])]
 
 
-def _from_parquet(raw: bytes) -> Dataset:
-    import pyarrow
-    from pyarrow.parquet import ParquetFile
+def parquet(raw: bytes, encoding: str | None) -> list[Sheet]:
+    def read(names: list[str]) -> list[pl.Series]:
+        columns = pl.read_parquet(raw, columns=names).select(names)
+        return [_cells(column, column.dtype == pl.Float32) for column in columns]
 
-    def read(names: list[str]) -> list[list[Any]]:
-        table = file.read(names, use_threads=False)
-        return [_cells(table[n].to_pylist(), table[n].type == pyarrow.float32()) for n in names]
-
-    file = ParquetFile(pyarrow.BufferReader(raw))
-    return Dataset(file.schema_arrow.names, file.metadata.num_rows, read)
+    return [_sheet(list(pl.read_parquet_schema(raw)), read)]
 
 
-def _from_r(raw: bytes, encoding: str | None) -> dict[str, Dataset]:
+def r_data(raw: bytes, encoding: str | None) -> list[Sheet]:
     import rdata
 
     classes: Any = {"data.frame": _frame, "factor": _factor, "haven_labelled": _labelled}
@@ -96,23 +60,57 @@ def _from_r(raw: bytes, encoding: str | None) -> dict[str, Dataset]:
         parsed = rdata.parser.parse_data(raw)
         found = rdata.conversion.convert(parsed, classes, default_encoding=encoding or "utf-8")
     named = found if isinstance(found, dict) else {"": found}
-    return {str(name): table for name, table in named.items() if isinstance(table, Dataset)}
+    return [table._replace(title=str(n)) for n, table in named.items() if isinstance(table, Sheet)]
 
 
-def _frame(columns: Mapping[str, Any], attributes: Mapping[str, Any]) -> Dataset:
-    def read(names: list[str]) -> list[list[Any]]:
-        return [_cells(_listed(columns[name])) for name in names]
+def _sheet(
+    names: list[str], columns: Callable[[list[str]], list[pl.Series]], questions: Sequence[str] = ()
+) -> Sheet:
+    def read(places: list[int]) -> list[pl.DataFrame]:
+        cells = dict(zip(map(str, places), columns([names[at] for at in places]), strict=True))
+        rows = pl.DataFrame(cells).with_row_index("line", 1)
+        # A row's number opens it, since such a table has neither empty rows nor totals.
+        return [rows.with_columns(opening=pl.col("line").cast(pl.String))]
 
-    return Dataset(list(map(str, columns)), len(next(iter(columns.values()), ())), read)
+    return Sheet(names, read, questions)
 
 
-def _factor(codes: np.ndarray, attributes: Mapping[str, Any]) -> list[Any]:
+def _cells(
+    values: Iterable[Any], single: bool = False, labels: Mapping[Any, str] | None = None
+) -> pl.Series:
+    """A column as it was typed. In `single` precision, 0.1 would otherwise be above 0.1."""
+
+    @cache
+    def cell(value: Any) -> tuple[str, str]:
+        label = (labels or {}).get(value)
+        if isinstance(value, float):
+            value = float(str(np.float32(value))) if single else value
+            value = int(value) if value.is_integer() and abs(value) < 2**53 else value
+        is_text = isinstance(value, str | bool) and not label
+        return label or str(value), "" if is_text else str(value)
+
+    cells = [
+        ("", "") if v is None or (isinstance(v, float) and math.isnan(v)) else cell(v)
+        for v in values
+    ]
+    return cells_of([text for text, _ in cells], [code for _, code in cells])
+
+
+def _frame(columns: Mapping[str, Any], attributes: Mapping[str, Any]) -> Sheet:
+    def read(names: list[str]) -> list[pl.Series]:
+        chosen = (columns[name] for name in names)
+        return [c if isinstance(c, pl.Series) else _cells(_listed(c)) for c in chosen]
+
+    return _sheet(list(map(str, columns)), read)
+
+
+def _factor(codes: np.ndarray, attributes: Mapping[str, Any]) -> pl.Series:
     """A factor's codes only number its levels, so they are left behind."""
     levels = attributes["levels"].tolist()
-    return [levels[code - 1] if code else None for code in _listed(codes)]
+    return _cells(levels[code - 1] if code else None for code in _listed(codes))
 
 
-def _labelled(codes: Any, attributes: Mapping[str, Any]) -> list[Any]:
+def _labelled(codes: Any, attributes: Mapping[str, Any]) -> pl.Series:
     """A column that haven read from Stata or SPSS, with its labels and missing codes."""
     labels = {}
     if (named := attributes.get("labels")) is not None:
@@ -128,6 +126,4 @@ def _labelled(codes: Any, attributes: Mapping[str, Any]) -> list[Any]:
 
 def _listed(vector: Any) -> list[Any]:
     """An R vector's values. One with names comes as an xarray, and one from `scale` as a matrix."""
-    if isinstance(vector, list):
-        return vector
     return list(np.ravel(getattr(vector, "values", vector)).tolist())

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from silica.core.paths import PACKAGE
 from silica.core.phrases import counted
 from silica.experiments.custom.cells import cells_of
 from silica.experiments.custom.translating import check_languages
+from silica.experiments.people.choices import Choices
 from silica.experiments.people.experiment import custom_choices
 from silica.games.apparatus import Apparatus
 from silica.games.catalogue import shipped_games
@@ -26,6 +28,7 @@ from silica.study.cells import BASELINE, Cell
 from silica.study.custom import CUSTOM_FILE, read_custom
 from silica.study.designs import CROSSED
 from silica.study.effects import planned_effects
+from silica.study.human.answers import MAX_SHOWN
 from silica.study.study import Study
 
 UNDECLARED = "reads undeclared: "
@@ -48,11 +51,18 @@ def check_study(study: Study, prompts: bool) -> Iterator[str]:
             yield f"  note: `cells` of the study {study.name} leaves out {_listed(left)}"
     yield from (f"note: {stray}" for stray in strays())
     yield from (languages := list(check_languages(study)))
+    told = []  # a population's columns share their table
     for file in (files := {file.key: file for file in study.files}).values():
-        if file.columns:
-            yield f"file {file.file}: {counted(len(file.rows), 'row')} of {', '.join(file.columns)}"
-        else:
+        if not file.columns:
             yield f"file {file.file}: {counted(len(file.text), 'character')}"
+            continue
+        table = file.table() if file.path.is_file() else None
+        named = ", ".join(map(table.described if table else str, file.columns))
+        yield f"file {file.file}: {counted(len(file.rows), 'row')} of {named}"
+        if table and table not in told:
+            told.append(table)
+            yield from (f"  {count:,} dropped: {why}" for why, count in table.dropped.items())
+            yield from (f"  {note}" for note in table.notes)
     anchors = custom_anchors()
     last = {declared_as(name): name for name in anchors}  # a design's cells share their file
     for name, anchor in anchors.items():
@@ -65,6 +75,7 @@ def check_study(study: Study, prompts: bool) -> Iterator[str]:
         if (data := anchor.data) and last[declared_as(name)] == name:
             yield f"  {data.n:,} of {data.rows:,} rows in {data.file} are used"
             yield from (f"  {count:,} dropped: {why}" for why, count in data.dropped.items())
+            yield from [f"  {data.shown}"] * bool(data.shown)
     for name, effect in (effects := planned_effects(read_custom())).items():
         yield f"effect {name}: {' '.join(f'{w:+.2g} {key}' for key, w in effect.weights.items())}"
         if theirs := people_s_effect(name, anchors):
@@ -74,8 +85,23 @@ def check_study(study: Study, prompts: bool) -> Iterator[str]:
     for choices in (predicted := custom_choices(study)):
         yield f"decisions {choices.name}: {counted(len(choices.situations), 'distinct situation')}"
         yield from (f"  {note}" for note in choices.notes)
+        yield from _chosen(choices)
     if not (custom or anchors or effects or claims or predicted or languages or files):
         yield f"This folder adds nothing: no game in {GAMES}/, and no entry in {CUSTOM_FILE}."
+
+
+def _chosen(choices: Choices) -> Iterator[str]:
+    """People's counts in the game's own words, so that a file coded the other way round shows."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for count in sorted(choices.counts, key=lambda count: count.option):
+        prompt, role, _ = choices.situations[count.situation]
+        counts[role][prompt.labels[prompt.options.index(count.option)]] += count.times
+    for role, times in counts.items():
+        if len(times) <= MAX_SHOWN:
+            each = (f"{n:,} {'× ' * label[-1].isdigit()}{label}" for label, n in times.items())
+            yield f"  as {role}, people chose: {', '.join(each)}"
+    if choices.file and choices.file.shown:
+        yield f"  {choices.file.shown}"
 
 
 def baseline_trace(path: Path) -> str:

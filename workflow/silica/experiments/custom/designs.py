@@ -13,7 +13,7 @@ from silica.games.apparatus import Apparatus
 from silica.record.identity import rendered
 from silica.study.cells import BASELINE, Cell
 from silica.study.custom import CUSTOM_FILE, CustomFile
-from silica.study.designs import CROSSED, MAX_KEY, crossed_key, in_words
+from silica.study.designs import CROSSED, MAX_KEY, crossed_key
 from silica.study.effects import PlannedEffect
 
 
@@ -27,7 +27,7 @@ def design_cells(added: CustomFile, known: Mapping[str, Cell]) -> dict[str, Cell
         for key, chosen in design.cells(name).items():
             if len(key) > MAX_KEY or f"{design.game}.{key}" in known:
                 raise fault(where, f"the name {key} is taken, or over {MAX_KEY} long; change it")
-            title = in_words(chosen).capitalize()
+            title = (words := design.in_words(chosen))[0].upper() + words[1:]
             cell = replace(baseline, key=key, arm="variant", title=title, custom=True)
             levels = [design.factors[factor][level] for factor, level in chosen.items()]
             rules = {setting: v for level in levels for setting, v in level.rules.items()}

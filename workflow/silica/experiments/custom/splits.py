@@ -1,6 +1,7 @@
 """The groups into which a column splits a population."""
 
 from silica.core.errors import SilicaError
+from silica.core.tables import cells
 from silica.games.population import Population
 
 MAX_GROUPS = 12
@@ -14,31 +15,29 @@ def check_splits(population: Population) -> None:
 
 def groups_by(population: Population, column: str) -> tuple[list[str], list[str]]:
     """Each row's group, and the groups in order. Numbers with many values go into quartiles."""
-    cells = population.column(column)
-    values = set(filter(None, cells))
-    try:
-        numbers = {value: float(value.replace(",", ".")) for value in values}
-    except ValueError:
-        numbers = {}
-    # Spellings that differ in letter case alone are one group.
-    spelt = {value.casefold(): value for value in sorted(values, reverse=True)}
-    names = {value: spelt[value.casefold()] for value in values}
-    if len(spelt) > MAX_GROUPS:
-        if not numbers:
+    texts = population.column(column)
+    read = cells.Column(cells.cells_of(texts), population.decimal).distinct.filter(~cells.BLANK)
+    numeric = not read["shown"].has_nulls()
+    # Spellings of one number, or that differ in letter case alone, are one group.
+    values = dict(read.sort("text").select("text", "shown" if numeric else "key").iter_rows())
+    names = {value: text for text, value in reversed(values.items())}
+    if len(names) > MAX_GROUPS:
+        if not numeric:
+            odd = read.filter(read["shown"].is_null())["text"][0]
             raise SilicaError(
-                f"split_by: {column} has {len(spelt):,} values in {population.file}, and the limit "
-                f"is {MAX_GROUPS} unless all are numbers; add a coarser column"
+                f"split_by: {column} has {len(names):,} values in {population.file}, and the limit "
+                f"is {MAX_GROUPS} unless all are numbers, as {odd!r:.40} is not; add a coarser "
+                "column, or list a code under `missing`"
             )
-        names = _quartiles(sorted(filter(None, cells), key=numbers.__getitem__))
-    ordered = sorted(values, key=lambda value: (numbers.get(value, 0), value.casefold()))
-    order = list(dict.fromkeys([*map(names.__getitem__, ordered), BLANK]))
-    return [names.get(cell, BLANK) for cell in cells], order
+        names = _quartiles(sorted(values[text] for text in texts if text in values), names)
+    order = list(dict.fromkeys([*map(names.__getitem__, sorted(names)), BLANK]))
+    return [names[values[text]] if text in values else BLANK for text in texts], order
 
 
-def _quartiles(ordered: list[str]) -> dict[str, str]:
+def _quartiles(ordered: list[float], spelt: dict[float, str]) -> dict[float, str]:
     """By value, the range of the quarter in which it first comes."""
-    quarters: dict[str, int] = {}
+    quarters: dict[float, int] = {}
     for place, value in enumerate(ordered):
         quarters.setdefault(value, 4 * place // len(ordered))
-    within = [[value for value in quarters if quarters[value] == n] for n in range(4)]
+    within = [[spelt[value] for value in quarters if quarters[value] == n] for n in range(4)]
     return {value: f"{within[n][0]} to {within[n][-1]}" for value, n in quarters.items()}

@@ -140,6 +140,7 @@ def _neighbours(name: str, network: Network | None, count: int) -> dict[int, lis
     if network is None:
         return world.neighbours(name, count)
     try:
+        network.require_numbers(count, "founder")
         links = set(network.links(count, Stream("founders", name)))
     except SilicaError as error:
         raise ValueError(f"networks.{name}: {error}") from None

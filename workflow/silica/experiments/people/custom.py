@@ -1,13 +1,17 @@
 """The situations in a study folder's own files of decisions."""
 
-import math
-from collections import Counter
+from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
+
+import polars as pl
 
 from silica.core.errors import SilicaError
 from silica.core.reading import suggestion, validate
+from silica.core.tables.table import without_collector
 from silica.experiments.people.choices import Choices, Count
 from silica.experiments.people.questions import Situation
 from silica.experiments.people.reenactment import Reenactment
@@ -15,8 +19,8 @@ from silica.games.guards import MAX_DECISIONS
 from silica.games.prompt import Prompt
 from silica.study.cells import Cell, game_named
 from silica.study.custom import CUSTOM_FILE, CustomFile
+from silica.study.human.answers import Split
 from silica.study.human.decisions import Decisions, Move, read_decisions
-from silica.study.human.summary import Split
 
 UNPLACED = "no choice to predict, or after a missing move"
 
@@ -54,44 +58,31 @@ def _layout(name: str, added: CustomFile) -> tuple[str, Split]:
     return design.game, Split(design.filters, design.cells(of))
 
 
+@without_collector()
 def choices_of(name: str, added: CustomFile, cells: Mapping[str, Cell]) -> Choices:
     declared, (_, split) = added.decisions[name], _layout(name, added)
     with _blaming(name):
         games = {key: Reenactment(c.game, c.apparatus, declared) for key, c in cells.items()}
-        labels = {word: option for game in games.values() for word, option in game.labels.items()}
+        labels: dict[str, dict[str, int]] = {}
+        for role, words in (item for game in games.values() for item in game.labels.items()):
+            labels.setdefault(role, {}).update(words)
         file = read_decisions(declared, split, labels)
-        met = [
-            pair
-            for key, game in games.items()
-            for pair in game.situations(file, [move for move in file.moves if move.cell == key])
-        ]
-        distinct: dict[Prompt, Situation] = {s.prompt: s for _, s in reversed(met)}
-        if not distinct:
-            raise SilicaError(
-                f"{file.file}: no decision fits the game, whose first moves are missing; check "
-                "`round` and `filter`, and name the other players' moves under `given`"
-            )
-        if len(distinct) > MAX_DECISIONS:
-            raise SilicaError(
-                f"{file.file} holds {len(distinct):,} distinct situations, and the limit is "
-                f"{MAX_DECISIONS:,}; choose some groups or rounds under `filter`"
-            )
+        distinct, met = _met(file, games)
     # In the order of their prompts, so that neither the rows' order nor names decide a run.
-    places = {prompt: place for place, prompt in enumerate(sorted(distinct))}
-    clusters = _clusters(file.moves)
-    counts = Counter((places[s.prompt], m.action, clusters[m.participant]) for m, s in met)
-    last = {move.cell: move.round for move in sorted(file.moves, key=lambda move: move.round)}
+    order = sorted(range(len(distinct)), key=lambda number: distinct[number].prompt)
+    met = met.with_columns(pl.col("situation").replace_strict(order, range(len(order))))
+    counts = met.group_by(met.columns).len().sort(met.columns)
+    last = {key: max((m.round for m in file.moves if m.cell == key), default=0) for key in games}
     shorter = [
         f"In {key}, the file ends with round {last[key]}, and the game has {game.rounds[-1]}."
         for key, game in games.items()
-        if last.get(key, math.inf) < game.rounds[-1]
-        and not getattr(game.game, "continuation", None)
+        if 0 < last[key] < game.rounds[-1] and not getattr(game.game, "continuation", None)
     ]
     return Choices(
         name,
         declared.title,
-        [distinct[prompt] for prompt in places],
-        [Count(*key, times) for key, times in sorted(counts.items())],
+        [distinct[number] for number in order],
+        list(map(Count._make, counts.iter_rows())),
         next(iter(cells.values())).apparatus.temperature,
         "sets of people who are linked through their groups" if declared.group else "participants",
         [f"People: {declared.citation.rstrip('.')}. {_account(file, len(met))}", *shorter],
@@ -99,21 +90,42 @@ def choices_of(name: str, added: CustomFile, cells: Mapping[str, Cell]) -> Choic
     )
 
 
+def _met(file: Decisions, games: Mapping[str, Reenactment]) -> tuple[list[Situation], pl.DataFrame]:
+    """The distinct situations, and for each decision its situation, option and cluster."""
+    distinct: dict[Prompt, tuple[int, Situation]] = {}
+    clusters, met = _clusters(file.moves), array("q")
+    for key, game in games.items():
+        for move, situation in game.situations(file, [m for m in file.moves if m.cell == key]):
+            number = distinct.setdefault(situation.prompt, (len(distinct), situation))[0]
+            met.extend((number, move.action, clusters[move.participant]))
+            if number == MAX_DECISIONS:
+                raise SilicaError(
+                    f"{file.file} holds more than the limit of {MAX_DECISIONS:,} distinct "
+                    "situations; choose some groups or rounds under `filter`"
+                )
+    if not distinct:
+        raise SilicaError(
+            f"{file.file}: no decision fits the game, whose first moves are missing; check "
+            "`round` and `filter`, and name the other players' moves under `given`"
+        )
+    columns = {name: met[at::3] for at, name in enumerate(Count._fields[:3])}
+    return [situation for _, situation in distinct.values()], pl.DataFrame(columns)
+
+
 def _clusters(moves: Sequence[Move]) -> dict[int, int]:
-    """By participant, a number that all share who were ever linked through a group."""
+    """Give participants who were ever linked through a group one cluster id."""
     from networkx.utils import UnionFind
 
     linked = UnionFind()
-    for move in moves:
-        linked.union(move.participant, (move.cell, move.group))
+    for group, members in groupby(moves, attrgetter("cell", "group")):
+        linked.union(group, *{move.participant for move in members})
     numbers: dict[object, int] = {}
-    return {m.participant: numbers.setdefault(linked[m.participant], len(numbers)) for m in moves}
+    people = dict.fromkeys(move.participant for move in moves)
+    return {person: numbers.setdefault(linked[person], len(numbers)) for person in people}
 
 
 def _account(file: Decisions, used: int) -> str:
-    dropped = file.dropped | ({UNPLACED: left} if (left := len(file.moves) - used) else {})
-    reasons = "; ".join(f"{reason}: {count:,}" for reason, count in dropped.items())
-    rest = f"Dropped {file.rows - used:,} ({reasons})" if dropped else "None dropped"
+    rest = file.dropping({UNPLACED: left} if (left := len(file.moves) - used) else {})
     return f"{used:,} of {file.rows:,} rows in {file.file} are used. {rest}."
 
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from operator import attrgetter
 
 from silica.core.chance import Stream
 from silica.core.errors import SilicaError
 from silica.core.reading import suggestion
 from silica.experiments.people.questions import Situation
 from silica.games.apparatus import Apparatus
-from silica.games.base import Decision, Game, Pick
+from silica.games.base import Decision, Game
+from silica.games.labels import extreme_picks, labels_of
 from silica.games.prompter import prompter_for
-from silica.games.rehearsal import at_random, rehearse
+from silica.games.rehearsal import rehearse
 from silica.games.shipped.dilemma import Dilemma
 from silica.study.custom import DeclaredDecisions
 from silica.study.human.decisions import Decisions, Move
@@ -41,8 +43,7 @@ class Reenactment:
         self.one_shot = not game.source_file and "games" in type(game).model_fields
         self.game = game.model_copy(update={"games": 1}) if self.one_shot else game
         self.prompter, self.declared = prompter_for(game, apparatus), declared
-        picks: list[Pick] = [at_random(0), lambda d: max(d.options), lambda d: min(d.options)]
-        rehearsed = [d for pick in picks for d in rehearse(self.game, 0, pick)]
+        rehearsed = [d for pick in extreme_picks() for d in rehearse(self.game, 0, pick)]
         if not all(decision.options for decision in rehearsed):
             raise SilicaError(f"game: {game.name} asks for free text, which cannot be predicted")
         roles = dict.fromkeys(decision.role for decision in rehearsed)
@@ -59,18 +60,25 @@ class Reenactment:
                 f"the players of {game.name} have different roles ({', '.join(roles)}); say whose "
                 "decisions these are under `role`, or name a column under `seat`"
             )
-        options = dict.fromkeys((d.role, option) for d in rehearsed for option in d.options)
-        named = ((self.prompter.label(role, option), option) for role, option in options)
-        self.labels = {label: option for label, option in named if isinstance(label, str)}
+        self.labels = labels_of(self.game, apparatus)
 
     def situations(self, file: Decisions, moves: Sequence[Move]) -> Iterator[Met]:
         """Each move that can be placed, with its situation. `moves` are in order of group."""
         first_seat = 0 if any(move.seat == 0 for move in file.moves) else 1
         fullest = 0
-        for _, together in groupby(moves, lambda m: (m.group, self.one_shot and m.round)):
-            seated = self._seated(file, list(together), first_seat)
-            fullest = max(fullest, len({player for player, _ in seated}))
-            yield from self._checked(file, seated)
+        played: dict[object, list[tuple[int, Situation]]] = {}  # many groups make the same moves
+        for _, rows in groupby(moves, attrgetter("group", "round" if self.one_shot else "group")):
+            together = list(rows)
+            members = sorted({move.participant for move in together})
+            pattern = tuple(
+                (members.index(m.participant), m.round, m.seat, m.action, *m.given.items())
+                for m in together
+            )
+            if pattern not in played:
+                seated = self._seated(file, together, first_seat)
+                fullest = max(fullest, len({player for player, _ in seated}))
+                played[pattern] = [(together.index(m), s) for m, s in self._checked(file, seated)]
+            yield from ((together[place], situation) for place, situation in played[pattern])
         if self.declared.group and not self.declared.given and 0 < fullest < len(self.seats):
             raise SilicaError(
                 f"{file.file}: no group has more than {fullest} of the game's {len(self.seats)} "

@@ -1,15 +1,12 @@
 """The shipped counts of people's choices, read from `anchors/choices/`."""
 
-from functools import cache
-from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from silica.core.paths import locate
-from silica.core.reading import M, Name, Strict, read
+from silica.core.reading import Name, Strict
 from silica.games.shipped.dilemma import Dilemma
-from silica.study.anchors import Text
+from silica.study.human.cited import CitedFile, Text, with_shipped
 
 MEMORY = 2  # the rounds of history that the counts hold
 ROUNDS = 10
@@ -18,19 +15,6 @@ Actions = Annotated[str, Field(pattern="^[CD]*$")]
 Round = Annotated[int, Field(ge=1, le=ROUNDS)]
 Some = Annotated[int, Field(ge=1, le=10**9)]
 Part = Annotated[int, Field(ge=0)]
-
-
-class Source(Strict):
-    version: Literal[1] = 1
-    citation: Text
-    obtained: Text
-    second_hand: bool
-    caveat: str = ""
-
-    @property
-    def credit(self) -> str:
-        hand = "second hand, as this project has not opened the originals: " * self.second_hand
-        return f"People: {self.citation}; {hand}{self.obtained}. {self.caveat}".strip()
 
 
 class Treatment(Strict):
@@ -63,7 +47,7 @@ class Comparison(Strict):
         return (treatment in self.more) / len(self.more) - (treatment in self.less) / len(self.less)
 
 
-class Dilemmas(Source):
+class Dilemmas(CitedFile):
     effects: Annotated[dict[Name, Comparison], Field(min_length=1)]
     treatments: Annotated[dict[int, Treatment], Field(min_length=1)]
 
@@ -77,7 +61,7 @@ class Dilemmas(Source):
         return self
 
 
-class Responses(Source):
+class Responses(CitedFile):
     people: Annotated[int, Field(ge=2, le=10**9)]
     answers: Some
     rejected: Annotated[dict[Annotated[int, Field(ge=0, le=PIE)], Part], Field(min_length=2)]
@@ -95,20 +79,8 @@ class Responses(Source):
 
 
 def dilemmas() -> Dilemmas:
-    return _source(Dilemmas, "dilemma")
+    return with_shipped(Dilemmas, "choices/dilemma")[0]
 
 
 def responses() -> Responses:
-    return _source(Responses, "ultimatum")
-
-
-def _source(kind: type[M], name: str) -> M:
-    path = locate(f"anchors/choices/{name}.yaml")
-    source = _read(kind, path, path.read_bytes())
-    assert isinstance(source, kind)
-    return source
-
-
-@cache
-def _read(kind: type[Source], path: Path, content: bytes) -> Source:
-    return read(kind, path)
+    return with_shipped(Responses, "choices/ultimatum")[0]

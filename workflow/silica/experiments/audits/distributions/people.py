@@ -1,16 +1,15 @@
 """Whole human distributions and paths, read from `anchors/distributions/`."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
 
 from silica.core.errors import SilicaError
-from silica.core.paths import HOME, locate
-from silica.core.reading import Strict, read
+from silica.core.reading import Strict
 from silica.games.base import Game
-from silica.study.anchors import Text
+from silica.study.human.cited import CitedFile, with_shipped
 
 SCALES = ("pie", "endowment")  # the only rules that may differ from people's: we compare shares
 PATHS = "public_goods"  # this file's values are means by round; the others' are weights by choice
@@ -25,12 +24,7 @@ class Observed(Strict):
     ]
 
 
-class Source(Strict):
-    version: Literal[1] = 1
-    citation: Text
-    obtained: Text
-    second_hand: bool
-    caveat: str = ""
+class Source(CitedFile):
     series: dict[str, Observed]
 
 
@@ -79,10 +73,7 @@ def scale_of(rules: Any) -> int:
 
 
 def load_people(name: str) -> dict[str, People]:
-    relative = f"anchors/distributions/{name}.yaml"
-    path = locate(relative)
-    source = read(Source, path)
-    shipped = source if path == HOME / relative else read(Source, HOME / relative)
+    source, shipped, path = with_shipped(Source, f"distributions/{name}")
     for key, like in shipped.series.items():
         if key not in source.series:
             raise SilicaError(f"{path}: series.{key}: this key is required; add it")
@@ -93,14 +84,8 @@ def load_people(name: str) -> dict[str, People]:
 
 def credit(*groups: People) -> str:
     """The citation, provenance and caveats of groups of people who share one source."""
-    source = groups[0].source
-    hand = (
-        "second hand, as this project has not opened the original: " if source.second_hand else ""
-    )
-    caveats = dict.fromkeys([source.caveat, *(people.observed.caveat for people in groups)])
-    return " ".join(
-        [f"People: {source.citation}; {hand}{source.obtained}.", *filter(None, caveats)]
-    )
+    caveats = dict.fromkeys(people.observed.caveat for people in groups)
+    return " ".join(filter(None, [groups[0].source.credit, *caveats]))
 
 
 def other_stakes(what: str, people: People, game: Game | None) -> list[str]:

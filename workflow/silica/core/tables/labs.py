@@ -1,0 +1,89 @@
+"""The layouts of the field's own tools: oTree, z-Tree and Qualtrics."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from silica.core.errors import SilicaError
+from silica.core.reading import suggestion
+from silica.core.tables.cells import heading
+from silica.core.tables.source import Value
+
+Row = tuple[int, Sequence[str]]  # its line, or its row in a workbook, and its cells
+OTREE_WIDE = re.compile(r"([^.]+)\.(\d+)\.((?:player|group|subsession)\..+)")
+ZTREE_TABLE = "subjects"
+# Qualtrics' own columns, each with its text in the second header row. Older exports have V1.
+QUALTRICS = {"startdate": "start_date", "responseid": "response_id", "v1": "responseid"}
+QUALTRICS |= {"progress": "progress", "finished": "finished", "status": "response_type"}
+# Rows that no participant made, by reason: the columns that mark them, and with which values.
+BOTS: dict[str, dict[str, list[Value]]] = {"oTree bot": {"participant._is_bot": [True]}}
+PREVIEWS: dict[str, dict[str, list[Value]]] = {
+    "Qualtrics preview": {
+        "Status": [1, 2, 9, 17, "Survey Preview", "Survey Test", "Offline Survey Preview"],
+        "DistributionChannel": ["preview", "test"],
+    }
+}
+
+
+def holds(name: str, column: str) -> bool:
+    """Whether `name` is that column, also in oTree's wide export. Both are `heading`s."""
+    return name == column or bool((parts := OTREE_WIDE.fullmatch(name)) and parts[3] == column)
+
+
+def otree_rounds(names: list[str], column: str, app: str | None, file: str) -> list[list[str]]:
+    """For each round of a wide export, its headings as the per-app export has them."""
+    parts = [OTREE_WIDE.fullmatch(name) for name in names]
+    rounds = dict.fromkeys((found[1], found[2]) for found in parts if found and found[3] == column)
+    if column in names or not (apps := list(dict.fromkeys(app for app, _ in rounds))):
+        return [names]
+    if app is None and len(apps) > 1:
+        raise SilicaError(
+            f"{file}: the apps {', '.join(apps)} all have {column}; name one under `app`"
+        )
+    if (chosen := heading(app or apps[0])) not in apps:
+        raise SilicaError(f"{file}: no app '{app}' has {column}; {suggestion(chosen, apps)}")
+    return [
+        [found[3] if found and (found[1], found[2]) == played else "" for found in parts]
+        for played in rounds
+        if played[0] == chosen
+    ]
+
+
+def is_ztree(top: Iterable[Row]) -> bool:
+    """Each line of a session file opens with the session, the treatment's number and a table."""
+    opening = re.compile(r"\d+\t(globals|subjects)\tPeriod")
+    return any(opening.fullmatch("\t".join(cells[1:4])) for _, cells in top)
+
+
+def ztree_tables(rows: Iterable[Row], file: str) -> dict[str, tuple[list[str], list[Row]]]:
+    """By name, a table's header and rows. Each row is read by the last header of its table."""
+    headers: dict[str, Sequence[str]] = {}
+    columns: dict[str, dict[str, None]] = {}
+    records: dict[str, list[tuple[int, dict[str, str]]]] = {}
+    for line, cells in rows:
+        if len(cells) < 4 or not cells[1].isdecimal():
+            continue
+        if cells[3][:1].isalpha():
+            headers[cells[2]] = ["ztree.session", "ztree.treatment", *cells[2:]]
+            columns.setdefault(cells[2], {}).update(dict.fromkeys(headers[cells[2]]))
+        elif any(cells[len(headers.get(cells[2], ())) :]):
+            raise SilicaError(f"{file}, line {line} fits no header; use the file as z-Tree left it")
+        else:
+            filled = zip(headers[cells[2]], cells, strict=False)
+            record = {name: cell for name, cell in filled if cell != "-"}  # a variable not yet set
+            records.setdefault(cells[2], []).append((line, record))
+    return {
+        table: ([*names], [(n, [r.get(c, "") for c in names]) for n, r in records.get(table, ())])
+        for table, names in columns.items()
+    }
+
+
+def qualtrics_questions(header: Sequence[str], below: Sequence[Row]) -> tuple[list[str], int]:
+    """The texts in an export's second header row, and how many rows its header takes up below."""
+    texts, ids = ([list(cells) for _, cells in below] + [[], []])[:2]
+    has_ids = any(re.match(r"""\{["']ImportId""", cell) for cell in ids)
+    pairs = zip(map(heading, header), map(heading, texts), strict=False)
+    if any(re.match(r"""\{["']ImportId""", cell) for cell in texts):
+        return [], 1
+    if has_ids or any(QUALTRICS.get(name) == text for name, text in pairs):
+        return texts, 1 + has_ids
+    return [], 0

@@ -1,0 +1,75 @@
+"""The keys that say how a table is read, for human data, populations and games alike."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+
+from silica.core.reading import Strict
+
+Value = bool | int | float | str
+
+
+class Bounds(Strict):
+    at_least: float | None = None
+    at_most: float | None = None
+
+    @model_validator(mode="after")
+    def _bounded(self) -> Self:
+        if self.at_least is None and self.at_most is None:
+            raise ValueError("give `at_least`, `at_most` or both")
+        return self
+
+
+def as_list(given: Any) -> Any:
+    return given if isinstance(given, list | tuple) else [given]
+
+
+def _listed(given: Any) -> Any:
+    if not isinstance(given, dict):
+        return given
+    listed = {str(k): v if isinstance(v, dict | Bounds) else as_list(v) for k, v in given.items()}
+    for column, kept in listed.items():
+        if isinstance(kept, dict):
+            try:
+                Bounds.model_validate(kept)
+            except ValueError:
+                problem = "give a number for `at_least`, `at_most` or both, and no other key"
+                raise ValueError(f"{column}: {problem}") from None
+        elif isinstance(kept, list) and not (kept and all(isinstance(v, Value) for v in kept)):
+            raise ValueError(f"{column}: write a number, a text in quotes, or a list of them")
+    return listed
+
+
+Filter = Annotated[dict[str, Bounds | list[Value]], BeforeValidator(_listed)]  # by column
+
+
+class Source(Strict):
+    """A file, and which of its rows count."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    file: Annotated[str, Field(min_length=1, max_length=1000)]
+    sheet: str | None = None  # or the table of an R workspace, or of z-Tree
+    app: str | None = None  # in oTree's wide export
+    filter: Filter = {}
+    missing: Annotated[list[Value], BeforeValidator(as_list)] = []
+    decimal: Literal[".", ","] | None = None
+    encoding: str | None = None
+
+    @property
+    def path(self) -> Path:
+        return Path(self.file.replace("\\", "/")).expanduser()
+
+    def __hash__(self) -> int:
+        """It follows the file, since results are cached by the game that holds it."""
+        return hash((self.file, stamp(self.path)))
+
+
+def stamp(path: Path) -> tuple[Path, int, int] | None:
+    """What changes when a file does. None if there is no such file."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return path.absolute(), status.st_size, status.st_ctime_ns
