@@ -237,7 +237,7 @@ FACTORS, DATA = "designs.stakes.factors", "anchors.cooperating.data"
     [
         ({f"{FACTORS}.reward": [2, 4]}, "give each factor's levels by name"),
         ({f"{FACTORS}.wording.plain": None}, "two or more levels"),
-        ({f"{FACTORS}.wording": {True: {}, False: {}}}, "other than yes, no"),
+        ({f"{FACTORS}.wording": {True: {}, False: {}}}, "on and off in quotes"),
         ({f"{FACTORS}.wording.moral": {}}, "have the same rules and prompts"),
         ({f"{FACTORS}.wording.moral.rules": {"reward": 1}}, "both set reward"),
         ({f"{FACTORS}.wording.moral.rules": {"round": 1}}, "did you mean 'rounds'"),
