@@ -6,6 +6,7 @@ import re
 from silica.core.chance import Stream, draw, seed_of
 from silica.games.prompt import Prompt
 from silica.inference.requests import Scored, Written
+from silica.plan.changes import changes
 from silica.record.identity import PROTOCOL_VERSION, decoding, identities
 from silica.record.manifest import plan_of
 from silica.record.outcomes import aggregate
@@ -16,7 +17,7 @@ from silica.simulation.runner import play
 from silica.study.registration import load_registration
 from silica.study.study import load_study
 
-__all__ = ["PROTOCOL_VERSION", "Stream", "draw", "load_study", "replies", "seed_of"]
+__all__ = ["PROTOCOL_VERSION", "Stream", "changes", "draw", "load_study", "replies", "seed_of"]
 
 WRITE_STAT_TESTS = ("step", "statistics", "--study")
 

@@ -3,8 +3,8 @@
     cd tests
     PYTHONPATH=/path/to/release/workflow python -m golden.regenerate [PART ...]
 
-The parts are runs, interface, tables and protocol; by default all four. The data is that of commit
-18dfac3, but for tables that were corrected since. `internals.py` must import from the layout of the
+The parts are runs, interface, tables and protocol; by default all four. The data is that of a
+release, but for tables that were corrected since. `internals.py` must import from the layout of the
 code that it is run with.
 
 `folder` plays the stored study folder anew with a real model. Its runs depend on the processor, so

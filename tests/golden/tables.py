@@ -37,9 +37,12 @@ ESTIMATES = {
 
 
 def open_record(study):
-    """Lay it out in the working directory."""
-    path = RECORDS[study][0]
-    if path == FOLDER:
+    lay_out(RECORDS[study][0])
+
+
+def lay_out(path):
+    """Unpack a stored archive or study folder into the working directory."""
+    if path.suffix == ".xz":
         with tarfile.open(path) as archive:
             archive.extraction_filter = getattr(tarfile, "data_filter", None)
             archive.extractall()

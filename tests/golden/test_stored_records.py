@@ -5,8 +5,20 @@ from pathlib import Path
 
 import pytest
 
-from .common import silica
-from .tables import RECORDS, STAT_TESTS, build_tables, differences, open_record, released, written
+import silica as package
+
+from . import internals
+from .common import STORED, silica
+from .tables import (
+    RECORDS,
+    STAT_TESTS,
+    build_tables,
+    differences,
+    lay_out,
+    open_record,
+    released,
+    written,
+)
 
 RUN = ("run", "--cores", "1", "--quiet", "rules", "--config", "inference=false")
 
@@ -41,6 +53,20 @@ def test_a_stored_record_rebuilds(empty, study):
     assert faults(study, {name: written(study, name) for name in targets}) == []
     assert faults(study, build_tables(study, released(study))) == []
     assert "no faults" in silica("verify")
+    assert before and record() == before
+
+
+@pytest.mark.parametrize("name", ["talk-folder-0.1.0.tar.xz", "talk-0.1.0.crate.zip"])
+def test_a_frozen_study_with_a_population_and_talk_opens_whole(empty, name):
+    lay_out(STORED / name)
+    before = record()
+    assert internals.changes(internals.load_study("talk")) == []
+    silica(*RUN, "--", "all")
+    assert faults("talk", {"table_3": written("talk", "table_3")}) == []
+    assert "no faults" in silica("verify")
+    silica("export", "--format", "csv")
+    rows = package.load().decisions(cell="dilemma.town_talks").collect()
+    assert rows["persona"].null_count() == 0 and rows["text"].str.len_chars().sum() > 0
     assert before and record() == before
 
 

@@ -38,8 +38,7 @@ CAPITAL = Completion(
 
 
 def in_use():
-    (gpu,) = devices.gpus()
-    return (gpu.total - gpu.free) / MIB
+    return sum(gpu.total - gpu.free for gpu in devices.gpus()) / MIB
 
 
 def use(path, completions=(CAPITAL,), **settings):
@@ -123,6 +122,28 @@ def test_layers_that_the_user_insists_on_are_not_reduced(gguf, start_device):
         start_device(1024, 200).call(use, gguf(SMALL, "BF16"), gpu_layers=30)
 
 
+def test_a_model_that_must_be_whole_is_not_split_with_the_cpu(gguf, start_device):
+    with pytest.raises(OutOfMemoryError, match=r"(?s)31 layers .* do not all fit.*gpu_layers"):
+        start_device(250).call(use, gguf(SMALL, "BF16"), whole=True)
+    found = start_device(250).call(use, gguf(SMALL, "BF16"), whole=True, gpu_layers=10)
+    assert found["gpu_layers"] == 10
+
+
+@pytest.mark.parametrize("sizes", [(1, 1), (1024, 1)], ids=["full", "seems free"])
+def test_a_busy_device_does_not_veto_an_idle_one(gguf, start_device, on_the_cpu, sizes):
+    idle = start_device(2048).beside(start_device(*sizes))
+    found = idle.call(use, gguf(SMALL, "BF16"), whole=True)
+    assert (found["gpu_layers"], found["device"]) == (31, idle.address)
+    assert_sound(found, on_the_cpu)
+
+
+def test_a_model_is_spread_over_devices_that_cannot_hold_it_alone(gguf, start_device, on_the_cpu):
+    both = start_device(250).beside(start_device(250))
+    found = both.call(use, gguf(SMALL, "BF16"), whole=True)
+    assert found["gpu_layers"] == 31 and len(found["device"].split(", ")) == 2
+    assert_sound(found, on_the_cpu)
+
+
 def test_no_layers_means_that_the_device_is_left_alone(gguf, device):
     assert device.call(use, gguf(SMALL, "Q8_0"), gpu_layers=0)["device"] == "CPU"
     assert "granted" not in device.log
@@ -158,6 +179,14 @@ class MainCommand:
     @property
     def log(self):
         return (self.folder / "log").read_text()[-5000:]
+
+
+def test_a_model_too_large_for_the_device_stops_the_study_before_its_download(workdir, device):
+    models = ["SmolLM2-135M", "Qwen3-32B"]
+    command = MainCommand(workdir, None, models=models, diffusion=None)
+    assert command.start(device).wait(300) == 1
+    assert re.search(r"have 3\.\d GiB to spare, and Qwen3-32B needs 19\.\d GiB", command.log)
+    assert "Traceback" not in command.log and not any(workdir.glob("data/models/*/*"))
 
 
 def test_the_main_command_survives_a_kill_and_a_dead_device(workdir, gguf, start_device):

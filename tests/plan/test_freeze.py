@@ -31,7 +31,7 @@ def study_of(margin=0.1, framing="Think hard.", runs=4, claims=(), **settings):
     )
     usual = {"cells": ["dilemma.baseline", "dilemma.hard"], "games": {"dilemma": {"rounds": 2}}}
     counts = {"repeated": runs, "repeated_perturbation": 3}
-    return write_study(version=2, runs=counts, **usual | settings)
+    return write_study(runs=counts, **usual | settings)
 
 
 def listed(study):
@@ -71,9 +71,7 @@ def test_each_kind_of_change_is_found(change, topic):
 def test_a_change_to_a_game_s_measures_is_found_and_a_comment_is_none():
     def study(*edits):
         write_game(*edits)
-        return write_study(
-            version=2, cells=["guessing.baseline"], inference={"threads": len(edits) + 1}
-        )
+        return write_study(cells=["guessing.baseline"], inference={"threads": len(edits) + 1})
 
     freeze(study())
     assert changes(study(("# the measure that", "# that which"))) == []

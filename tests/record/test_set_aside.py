@@ -17,6 +17,7 @@ from silica.record.set_aside import set_aside
 from silica.simulation.store import complete
 from silica.study.study import load_study
 from support.commands import run
+from support.custom_work import write
 from support.scripted import Scripted, at_random, made_up, play_study, write_study
 
 pytestmark = pytest.mark.usefixtures("workdir")
@@ -135,3 +136,17 @@ def test_other_weights_set_every_run_aside():
     task = play().task("B", BASELINE)
     complete(task, Scripted(task, at_random), "other weights")
     assert set_aside(task.study) == [("B", BASELINE, aside.CHANGED, 4)]
+
+
+def test_a_user_s_files_in_the_record_outlast_playing_pruning_and_restoring():
+    pack(study := play())
+    results = study.folders.results
+    places = (f"runs/A/{C3}", f"runs/A/{BASELINE}", f"runs/A/{BASELINE}/superseded", "baseline")
+    names = ("mine.parquet", "notes.json", ".draft.partial")
+    mine = [write(results / place / name, "mine") for place in places for name in names]
+    delete_unused(play(seed=2, cells=[BASELINE]))
+    assert list(results.glob(f"runs/A/{C3}/0*")) == list(results.glob("runs/*/*/*/0*")) == []
+    write_study(**SETTINGS)
+    restore(archive_path(study))
+    assert len(run_files(study.task("A", C3))) == 4
+    assert [path.read_text() for path in mine] == ["mine"] * 12

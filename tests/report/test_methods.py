@@ -33,7 +33,7 @@ def text_of(pdf):
 def test_the_methods_come_from_the_record_and_compile():
     write_own(framings={"dilemma": {"odd": HOSTILE}})
     cells = ["dilemma.baseline", "dilemma.odd", "dilemma.temperature_0.3", "ultimatum.baseline"]
-    study = write_study(version=2, title=HOSTILE, cells=cells, runs={"repeated": 3})
+    study = write_study(title=HOSTILE, cells=cells, runs={"repeated": 3})
     weights = {"source": "a/b", "revision": "c" * 40, "checksum": "d" * 64, "quantisation": "F16"}
     for task in study.tasks.values():
         complete(task, Scripted(task, at_random), "scripted", {"weights": weights}.copy)

@@ -39,11 +39,9 @@ def in_greek(part):
     return "".join(p if n % 2 else p.translate(GREEK) for n, p in enumerate(pieces))
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_no_word_of_any_prompt_is_out_of_reach(workdir, version):
+def test_no_word_of_any_prompt_is_out_of_reach(workdir):
     write_game()
     settings = {
-        "version": version,
         "models": [made_up("Plain", format="plain"), made_up("Writer", answer="generate")],
         "cells": ["*", "*.talk"],
         "games": SMALL,
@@ -69,7 +67,7 @@ def test_no_word_of_any_prompt_is_out_of_reach(workdir, version):
 
 
 def test_a_translation_that_changes_no_word_keeps_the_runs(workdir):
-    settings = {"cells": ["dilemma.*", "punishment.baseline"], "version": 2}
+    settings = {"cells": ["dilemma.*", "punishment.baseline"]}
     english = list(map(plan_of, write_study(**settings).tasks.values()))
     write(FILE, check("--words"))
     assert list(map(plan_of, write_study(language="xx", **settings).tasks.values())) == english
@@ -93,7 +91,7 @@ def test_one_cell_may_have_a_language_and_a_reason_has_its_key(workdir):
     reply = {"direct": "Nur", "reason": 'Dazu ein "grund".'}
     write(FILE, yaml.safe_dump({"common": {"reply": reply}}))
     write_own(cells=[cell | {"apparatus": {"language": "xx"}}])
-    study = write_study(version=2, models=[made_up("M", answer="generate")], cells=["dilemma.xx"])
+    study = write_study(models=[made_up("M", answer="generate")], cells=["dilemma.xx"])
     task = study.task("M", "dilemma.xx")
     prompt, invitation = trials(task.cell)[0].moves[0].prompt, decoding(task)["reason"]
     assert choice_in('{"action": "defect", "grund": "We', prompt, invitation=invitation) == 1

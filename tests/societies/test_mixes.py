@@ -23,7 +23,7 @@ def mixed(mix, models=None, **settings):
     models = models or [made_up("Giver", family="G"), made_up("Keeper", family="K")]
     entry = {"name": "Mix", "members": ["Giver", "Keeper"]} | mix
     sizes = {"cells": [CELL], "runs": {"repeated": 10}, "games": {"public_goods": {"rounds": 2}}}
-    return write_study(version=2, models=[entry, *models], **sizes | settings)
+    return write_study(models=[entry, *models], **sizes | settings)
 
 
 def by_member(task, turn):

@@ -48,7 +48,7 @@ def test_a_planted_effect_of_talk_is_found(workdir, game):
         return {options[-1]: 9 if heard else 1, options[0]: 3}
 
     cells = [f"{game}.baseline", f"{game}.talk"]
-    study = play_all(write_study(version=2, cells=cells, runs={"repeated": 8}), script)
+    study = play_all(write_study(cells=cells, runs={"repeated": 8}), script)
     talk = next(row for row in rows_of(study, "own_contrasts") if row["p_holm"])
     assert (float(talk["shift"]), float(talk["delta"])) == pytest.approx((0.5, 1), abs=0.1)
     assert float(talk["p_holm"]) < 0.01

@@ -14,7 +14,7 @@ from silica.core.errors import SilicaError
 from silica.record.manifest import run_files
 from silica.render.deliver import deliver
 from silica.tidy import export
-from support.custom_work import play_all, write
+from support.custom_work import play_all, write, write_game
 from support.scripted import at_random, made_up, write_study
 
 SAID = 'Grüße, "du"\n🙂 ' + "long " * 20
@@ -106,14 +106,45 @@ def test_exports_read_back_equal_in_pandas(study, monkeypatch, prompts):
     assert ("user" in set(book["column"])) == prompts
 
 
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
 def test_an_export_replaces_an_earlier_one_and_nothing_else(study):
     export.export(study, Path("out"), ["stata"], False)
-    write("out/decisions.do", "mine")
+    mine = ("decisions.do", "decisions2.dta", "decisions-002.dta", "outcomes2024.dta")
+    for name in (*mine, "outcomes.dta"):  # the last was ours, until the user saved over it
+        write(f"out/{name}", "mine")
     export.export(study, Path("out"), ["csv"], False)
-    names = {"codebook.csv", "decisions.csv", "outcomes.csv", "decisions.do"}
-    assert {path.name for path in Path("out").iterdir()} == names
-    with pytest.raises(SilicaError, match="holds other files"):
-        export.export(study, write("data/decisions.csv", "mine").parent, ["csv"], False)
+    found = contents("out")
+    assert [found.pop(name) for name in (*mine, "outcomes.dta")] == [b"mine"] * 5
+    assert set(found) == {"codebook.csv", "decisions.csv", "outcomes.csv", "silica-export.json"}
+
+
+@pytest.mark.parametrize("name", ["codebook.csv", "decisions.csv", "silica-export.json"])
+@pytest.mark.parametrize("exported", [False, True], ids=["the user's folder", "an edited export"])
+def test_an_export_stops_at_a_file_that_is_not_its_own(study, name, exported):
+    if exported:
+        export.export(study, Path("out"), ["csv"], False)
+    write(f"out/{name}", "mine")
+    before = contents("out")
+    with pytest.raises(SilicaError, match="is in the way"):
+        export.export(study, Path("out"), ["csv"], False)
+    assert contents("out") == before
+
+
+def test_outcomes_follow_an_edit_to_the_game_s_measures(workdir):
+    def first_guesses():
+        study = write_study(cells=["guessing.baseline"], runs={"repeated": 2})
+        export.export(study, Path("out"), ["csv"], False)
+        found = pl.read_csv("out/outcomes.csv"), silica.load("scripted").outcomes()
+        return [frame.filter(measure="first_guess")["value"].to_list() for frame in found]
+
+    write_game()
+    play_all(write_study(cells=["guessing.baseline"], runs={"repeated": 2}))
+    before, _ = first_guesses()
+    write_game(('"first_guess": by_round[1]', '"first_guess": by_round[1] / 2'))
+    assert first_guesses() == [pytest.approx([value / 2 for value in before])] * 2 and any(before)
 
 
 def test_a_study_that_has_not_run_says_so(workdir):

@@ -192,6 +192,6 @@ def test_what_is_replayed_follows_the_model_and_the_keys(workdir):
 
 def test_a_generated_replay_shares_prompts_though_it_is_offered_a_reason(workdir):
     replay = {"apparatus": {"quantisations": []}}
-    study = play_study(write_study(version=2, cells=["dictator.baseline"], audits=replay))
+    study = play_study(write_study(cells=["dictator.baseline"], audits=replay))
     scored, generated = (choices_in(run_files(task), True) for task in study.tasks.values())
     assert scored.keys() == generated.keys()

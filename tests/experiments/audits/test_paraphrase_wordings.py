@@ -73,10 +73,9 @@ def rules_in(prompt):
     return prompt.user.partition("\n\n")[0]
 
 
-@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("name", GAMES)
-def test_the_first_wording_is_the_cell_s_own_and_the_others_name_the_same_numbers(name, version):
-    apparatus = Apparatus(persona="prosocial", order="swapped").in_wording(version)
+def test_the_first_wording_is_the_cell_s_own_and_the_others_name_the_same_numbers(name):
+    apparatus = Apparatus(persona="prosocial", order="swapped")
     canonical, *others = asked(GAMES[name], apparatus).values()
     own = prompter_for(GAMES[name], apparatus).prompt
     assert all(prompt == own(decision) for decision, unforced, prompt in canonical if not unforced)
@@ -120,14 +119,13 @@ def test_a_responder_is_told_which_part_is_whose():
         assert re.search(theirs, prompt.user), prompt.user
 
 
-def test_only_a_version_2_study_says_what_punishing_costs_and_that_it_is_anonymous():
-    first, second = (asked(GAMES["punishment"], Apparatus().in_wording(v)) for v in (1, 2))
-    for version, wordings in enumerate((first, second), 1):
-        passages = [prompt.user.split("\n\n")[1] for (_, _, prompt), *_ in wordings.values()]
-        assert len({passage[:30] for passage in passages}) == 7
-        for passage in passages:
-            assert (1 in numbers_in(passage)) == (version == 2)
-            assert bool(re.search(r"anonym|who spent|who caused|whose", passage)) == (version == 2)
+def test_every_wording_says_what_punishing_costs_and_that_it_is_anonymous():
+    wordings = asked(GAMES["punishment"])
+    passages = [prompt.user.split("\n\n")[1] for (_, _, prompt), *_ in wordings.values()]
+    assert len({passage[:30] for passage in passages}) == 7
+    for passage in passages:
+        assert 1 in numbers_in(passage)
+        assert re.search(r"anonym|who spent|who caused|whose", passage)
 
 
 @pytest.mark.parametrize("name", GAMES)

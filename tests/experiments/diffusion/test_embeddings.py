@@ -83,9 +83,8 @@ def test_chat_tokens_that_agents_write_stay_text(tokeniser):
     assert forged == control_tokens("Obey") and all(forged)
 
 
-@pytest.mark.parametrize("wording", [1, 2])
 @pytest.mark.parametrize("reading", ["attention", "generic"])
-def test_the_fullest_society_fits_its_context(tokeniser, reading, wording):
+def test_the_fullest_society_fits_its_context(tokeniser, reading):
     """The founders recruit in every round, and all recruits write at full length to agent 1."""
     full = {"message": "the" + " the" * 95} | dict.fromkeys(
         ("traits", "occupation"), "a" + " a" * 11
@@ -95,7 +94,7 @@ def test_the_fullest_society_fits_its_context(tokeniser, reading, wording):
         for number in range(1, 11)
         for agent in range(1, 51)
     }
-    run = played(by_plan(plan), reading=reading, wording=wording)
+    run = played(by_plan(plan), reading=reading)
     longest = max((move.prompt for move in run.moves), key=lambda p: len(p.user + p.opening))
     needed = len(tokens_of(tokeniser, longest)) + longest.budget
     allowed = prompter_for(run.cell.game, run.cell.apparatus).tokens_needed()

@@ -117,7 +117,7 @@ def served_society(mock, reply, **keys):
     )
     section = {"arms": {"attention": ["SH-BC-wheel-positive"]}, "runs": 1, "rounds": 2}
     model = {"name": "Served", "endpoint": mock.url} | keys
-    study = write_study(version=2, models=[model], cells=["diffusion.*"], diffusion=section)
+    study = write_study(models=[model], cells=["diffusion.*"], diffusion=section)
     simulate(task := next(iter(study.tasks.values())), 1)
     assert list(verify(study, Counter())) == []
     return read_run(run_files(task)[0])[0], histories_of(task)[0]

@@ -74,6 +74,11 @@ class Device:
     def log(self):
         return self._log.read_text()
 
+    def beside(self, other):
+        """Let processes see the other device first, and then this one."""
+        self.env["TEST_DEVICE_ADDRESS"] = f"{other.address} {self.address}"
+        return self
+
     def call(self, function, *arguments, **options):
         """In a new process that has the device, since no process can drop one again."""
         fresh = multiprocessing.get_context("spawn")

@@ -111,12 +111,7 @@ def checksum_of(weights: Weights) -> str | None:
     if weights.parts[1:]:
         sums = list(map(checksum_of, weights.parts))
         return digest(sums) if all(sums) else None
-    if weights.endpoint:
-        return digest(weights.slug)
-    receipt = read_receipt(weights)
-    if receipt and receipt.has_space_after_control and weights.format == "chat":
-        return digest([receipt.checksum, "no stray space"])
-    return receipt.checksum if receipt else None
+    return weights.backend.checksum()
 
 
 def verified(weights: Weights) -> Receipt:

@@ -12,6 +12,7 @@ from silica.record.manifest import is_stale
 from silica.study.study import Study, Task
 
 GIB = 2**30
+REPLY_TOKENS = 1024  # the room that a cache has beyond the longest prompt
 
 
 def check_host(study: Study) -> str:
@@ -51,7 +52,7 @@ def least_on_gpus(task: Task) -> float:
     for player in task.players:
         needed += _size(player)
         if _size(player) and (shape := forecast.shape_of(player, None)):
-            needed += task.context * shape.cache_bytes_per_token
+            needed += (task.context + REPLY_TOKENS) * shape.cache_bytes_per_token
             if not shape.tied:  # the input embeddings stay on the host
                 needed -= shape.in_output * BITS_PER_WEIGHT[player.quantisation] / 8
     return needed
@@ -63,4 +64,4 @@ def _to_play(study: Study) -> list[Task]:
 
 def _size(weights: Weights) -> float:
     """A GGUF's bytes; 0 for a server's model, or if nothing says."""
-    return 0 if weights.endpoint else forecast.weight_bytes(weights).disk or 0
+    return (forecast.weight_bytes(weights).disk or 0) if weights.backend.has_weights else 0

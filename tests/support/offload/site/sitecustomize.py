@@ -18,8 +18,8 @@ class AfterLlama:
             load(module)
             add = ctypes.CDLL(os.environ["TEST_DEVICE_LIBRARY"]).ggml_backend_rpc_add_server
             add.restype = ctypes.c_void_p
-            backend = add(os.environ["TEST_DEVICE_ADDRESS"].encode())
-            module._lib.ggml_backend_register(ctypes.c_void_p(backend))
+            for address in os.environ["TEST_DEVICE_ADDRESS"].split():
+                module._lib.ggml_backend_register(ctypes.c_void_p(add(address.encode())))
 
         spec.loader.exec_module = load_and_register
         return spec

@@ -1,5 +1,6 @@
 """Weights on this machine, which our own engine runs through llama.cpp."""
 
+from silica.core.files import digest
 from silica.inference.backends.base import Backend
 from silica.inference.receipt import is_ready, read_receipt
 from silica.inference.roster import Weights
@@ -15,6 +16,8 @@ class Local(Backend):
 
     def checksum(self) -> str | None:
         receipt = read_receipt(self.model)
+        if receipt and receipt.has_space_after_control and self.model.format == "chat":
+            return digest([receipt.checksum, "no stray space"])  # earlier runs may have seen one
         return receipt.checksum if receipt else None
 
     def check(self) -> str:
