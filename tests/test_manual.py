@@ -7,7 +7,7 @@ import pytest
 from silica.core.paths import HOME
 from support import config_reference
 
-PAGES = [HOME / "README.md", *sorted(HOME.glob("docs/**/*.md"))]
+PAGES = [HOME / "README.md", HOME / "CHANGELOG.md", *sorted(HOME.glob("docs/**/*.md"))]
 
 
 def anchors(page):
