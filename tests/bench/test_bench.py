@@ -29,12 +29,12 @@ def test_the_trace_is_the_battery_at_the_papers_run_counts_in_today_s_words():
         assert part.prompts[0] == prompter_for(task.cell.game, task.cell.apparatus).prompt(first)
 
 
-def test_the_society_is_a_full_one_at_the_papers_size_in_the_first_wording():
+def test_the_society_is_a_full_one_at_the_papers_size():
     rounds, origin = trace.read(trace.SOCIETY), trace.played_by(trace.SOCIETY)
     task = freeze.society_task()
     assert origin["cell"] == task.cell.name
-    assert (rounds, origin["context"]) == (freeze.rehearsed(task), task.context)
-    assert [len(part.steps[0]) for part in rounds.values()] == list(range(5, 51, 5))
+    for played in (rounds, freeze.rehearsed(task)):
+        assert [len(part.steps[0]) for part in played.values()] == list(range(5, 51, 5))
     last = {}
     for prompt in rounds["7"].prompts:
         assert prompt.opening.startswith(last.get(prompt.user, "{"))

@@ -61,7 +61,7 @@ def test_a_frozen_study_with_a_population_and_talk_opens_whole(empty, name):
     lay_out(STORED / name)
     before = record()
     assert internals.changes(internals.load_study("talk")) == []
-    silica(*RUN, "--", "all")
+    silica(*RUN, "--", "gather_outcomes", "table_3", "own_seats", "table_prediction")
     assert faults("talk", {"table_3": written("talk", "table_3")}) == []
     assert "no faults" in silica("verify")
     silica("export", "--format", "csv")

@@ -6,12 +6,12 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from golden.tables import FOLDER, lay_out
-from silica.provenance.replay import _misdrawn
+from golden.tables import FOLDER, REFERENCE, lay_out
+from silica.provenance.replay import faults_in_run
 from silica.provenance.verify import verify
-from silica.record.identity import reworded
+from silica.record.identity import identities, reworded
 from silica.record.manifest import is_stale, read_manifest, run_files
-from silica.record.runs import read_run
+from silica.record.outcomes import aggregate
 from silica.simulation.store import complete
 from silica.study.study import load_study
 from silica.tidy.export import export
@@ -50,17 +50,23 @@ def test_every_stored_run_is_exported_and_verified():
     export(study, Path("out"), ["parquet"], prompts=True)
     exported = pl.read_parquet("out/decisions.parquet")
     assert exported.n_unique(["model", "cell", "run"]) == len(runs())
+    for part in study.all_parts:
+        aggregate(study, part)
     assert list(verify(study, counts)) == []
+    assert counts["runs"] == len(runs())
 
 
-def test_a_draw_that_was_altered_is_found_without_the_old_wording():
-    lay_out(FOLDER)
-    task = next(t for t in load_study("guessing").tasks.values() if "rules" in reworded(t))
-    stored, _ = read_run(path := run_files(task)[0])
-    first = stored.filter(pl.col("options").list.len() > 1).head(1)
-    other = pl.col("options").list.set_difference(pl.concat_list("action")).list.first()
-    assert list(_misdrawn(path, stored, task.seed(0))) == []
-    assert len(list(_misdrawn(path, first.with_columns(action=other), task.seed(0)))) == 1
+@pytest.mark.parametrize("cell", ["dilemma.moralised", "diffusion.*"])
+def test_an_altered_action_is_found_without_the_old_wording(cell):
+    lay_out(REFERENCE)
+    task = next(t for t in load_study("reference").tasks.values() if t.cell.is_among(cell))
+    path, identity = run_files(task)[0], identities(task, read_manifest(task)["weights"])[0]
+    assert reworded(task) and list(faults_in_run(task, 0, path, identity)) == []
+    stored, metadata = pl.read_parquet(path), pl.read_parquet_metadata(path)["silica"]
+    flipped = pl.when(pl.col("index") == 0).then(1 - pl.col("action")).otherwise("action")
+    stored.with_columns(action=flipped).write_parquet(path, metadata={"silica": metadata})
+    (fault,) = faults_in_run(task, 0, path, identity)
+    assert "row 0" in fault
 
 
 def test_a_new_run_gets_one_refusal_that_names_the_upgrade():

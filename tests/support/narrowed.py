@@ -23,7 +23,6 @@ def narrow_registration(questions, targets, shown=()):
     hidden = {
         name: target | {"when": ["nothing"]} for name, target in others.items() if name not in shown
     }
-    optional = {"diffusion": {"label": "D", "title": "D", "text": "", "optional": True}}
-    text = yaml.safe_dump({"questions": optional, "targets": hidden})
+    text = yaml.safe_dump({"targets": hidden})
     Path("config/targets/hidden.yaml").write_text(text, encoding="utf-8")
     return load_registration()

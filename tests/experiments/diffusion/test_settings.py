@@ -39,9 +39,8 @@ def relay(task, turn):
     """Passes the fire on to the next agent, and keeps quiet about the fair."""
     decision = turn.decision
     heard = any(message.text == FIRE for message, _ in decision.view.situation.inbox)
-    return {"send": YES if heard else NO, "to": decision.player % 9 + 1, "message": FIRE}.get(
-        decision.role, NO
-    )
+    deeds = {"influenced": YES, "send": YES, "to": decision.player % 9 + 1, "message": FIRE}
+    return deeds.get(decision.role, NO) if heard else NO
 
 
 def test_every_target_follows_the_setting(workdir):

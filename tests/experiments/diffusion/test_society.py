@@ -21,7 +21,7 @@ SILENT = by_plan({})
 
 def told(run):
     """By (round, agent)."""
-    moves = (move for move in run.moves if move.decision.role == "send")
+    moves = (move for move in run.moves if move.decision.role == "influenced")
     return {(m.decision.round, m.decision.player): m.prompt.user for m in moves}
 
 
@@ -72,7 +72,7 @@ def test_the_record_keeps_the_terms_of_each_weight_shown(without, weights):
         (2, 4): {"to": 1, "message": "four"},
     }
     run = played(by_plan(plan), rounds=3, without=without)
-    [note] = frame_of(run).filter(round=3, player=1, role="change_tie")["note"]
+    [note] = frame_of(run).filter(round=3, player=1, role="influenced")["note"]
     terms = ("from", "tie", "entropy", "novelty", "contact", "weight")
     assert [[entry[term] for term in terms] for entry in json.loads(note)["inbox"]] == [
         [2, 1, 1, 1, 1, weights[0]],

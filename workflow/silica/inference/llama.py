@@ -166,12 +166,6 @@ class Model:
         return api.llama_model_is_recurrent(self.handle) or api.llama_model_is_hybrid(self.handle)
 
     @property
-    def embeds(self) -> bool:
-        return (
-            self.setting("pooling_type") is not None or self.setting("attention.causal") == "false"
-        )
-
-    @property
     def quantisation(self) -> str:
         number = int(self.metadata("general.file_type") or -1)
         names = (n for n in vars(api) if n.startswith("LLAMA_FTYPE_") and vars(api)[n] == number)

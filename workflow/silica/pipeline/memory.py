@@ -35,7 +35,8 @@ def check_gpus(study: Study, spare_bytes: list[int]) -> None:
         return
     jobs = int(os.environ.get(claim.JOBS) or 1)
     room = max(sum(spare_bytes[first::jobs]) for first in range(jobs))
-    needs = {task.model_name: least_on_gpus(task) for task in _to_play(study)}
+    tasks = sorted(_to_play(study), key=least_on_gpus)  # so that each model's largest comes last
+    needs = {task.model_name: least_on_gpus(task) for task in tasks}
     if large := [
         f"{name} needs {need / GIB:.1f} GiB" for name, need in needs.items() if need > room
     ]:

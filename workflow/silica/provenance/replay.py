@@ -1,6 +1,6 @@
-"""Play a run again from its seed and its recorded answers, with no model."""
+"""Where a stored run differs from its replay."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -16,33 +16,11 @@ from silica.record.identity import decoding, reworded
 from silica.record.manifest import is_intact
 from silica.record.runs import MEMBER, UNSEEN, prompt_of, read_run
 from silica.simulation.model import Decoding, answer_in, falls_back_at_random
-from silica.simulation.players import Answer, Turn
-from silica.simulation.recording import frame_of
-from silica.simulation.runner import play
+from silica.simulation.players import Answer
+from silica.simulation.recorded import answer_columns, replayed
 from silica.study.study import Task
 
 WORDS = ("system", "user", "opening", "labels", "closing")  # the columns that hold a prompt
-
-
-class Recorded:
-    """Players who answer from a run file. If no answer fits, the comparison will show the row."""
-
-    def __init__(self, frame: pl.DataFrame) -> None:
-        self._answers = [Answer(*row) for row in frame.select(_answer_columns(frame)).iter_rows()]
-
-    def answer(self, turns: Sequence[Turn]) -> list[Answer]:
-        return [self._fitting(turn) for turn in turns]
-
-    def _fitting(self, turn: Turn) -> Answer:
-        count = len(turn.prompt.options)
-        if turn.index < len(self._answers):
-            answer = self._answers[turn.index]
-            weights = answer.probabilities or ()
-            sound = len(weights) == count and all(p is not None and 0 <= p <= 1 for p in weights)
-            flagged = None not in (answer.cut_short, answer.invalid)
-            if sound and flagged and (any(weights) or not count):
-                return answer._replace(probabilities=weights)
-        return Answer([1 / count for _ in range(count)])
 
 
 def faults_in_run(task: Task, number: int, path: Path, identity: str) -> Iterator[str]:
@@ -51,7 +29,7 @@ def faults_in_run(task: Task, number: int, path: Path, identity: str) -> Iterato
     for key, value in expected.items():
         if provenance.get(key) != value:
             yield f"{path}: its {key} is {provenance.get(key)}, and the study gives {value}"
-    if not set(_answer_columns(stored)) <= set(stored.columns):
+    if not set(answer_columns(stored)) <= set(stored.columns):
         yield f"{path}: its columns are not those of this format"
         return
     differences = list(islice(_differences(task, number, path, stored), 1))
@@ -66,9 +44,8 @@ def _differences(task: Task, number: int, path: Path, stored: pl.DataFrame) -> I
     if "rules" in older:
         yield from _misdrawn(path, stored, task.seed(number))
         return
-    (run,) = play(task.cell, [(number, task.seed(number))], Recorded(stored))
-    unchecked = WORDS if older else ()
-    yield from compare.frames(path, stored.drop(unchecked), frame_of(run).drop(unchecked))
+    again, unchecked = replayed(task, number, stored), WORDS if older else ()
+    yield from compare.frames(path, stored.drop(unchecked), again.drop(unchecked))
     for part in () if older else task.parts:
         yield from _misread(part, path, stored)
 
@@ -80,10 +57,6 @@ def _misdrawn(path: Path, stored: pl.DataFrame, seed: int) -> Iterator[str]:
     for index, options, weights, action in rows:
         if action not in options or options.index(action) != draw(weights, seed, index):
             yield f"{path}, row {index}: its action is not the one that its seed draws"
-
-
-def _answer_columns(frame: pl.DataFrame) -> list[str]:
-    return [name for name in Answer._fields if name != UNSEEN or name in frame.columns]
 
 
 def _misread(task: Task, path: Path, stored: pl.DataFrame) -> Iterator[str]:

@@ -15,10 +15,14 @@ from silica.experiments.diffusion.manifest import MANIFEST, tasks_of
 from silica.experiments.diffusion.measures import Spread, Vectors
 from silica.experiments.diffusion.setting import Setting
 from silica.experiments.diffusion.world import MOTIVES, SOURCE, Condition, Message
+from silica.record.identity import reworded
+from silica.record.manifest import run_files
+from silica.record.runs import read_run
 from silica.study.study import Task
 
 # Copies of one text must tie in a rank test, though their cosines differ by rounding.
 DIGITS = 5
+NOT_TOLD = "not in these runs of version 1, whose prompts `silica show` prints"
 AGENTS = {
     "attention": "Dynamic attention",
     "generic": "Generic: all messages, unweighted",
@@ -88,6 +92,13 @@ def settings_of(results: Results) -> DiffusionStudy:
 
 def setting_of(results: Results) -> Setting:
     return settings_of(results).setting()
+
+
+def was_told(results: Results, text: str) -> bool:
+    """Whether the agents got this text of the setting. Version 1 had other words for some."""
+    older = [task for task in tasks_of(results.study) if reworded(task)]
+    prompts = (read_run(run_files(task)[0], ["user"])[0]["user"] for task in older)
+    return not older or any(told.str.contains(text, literal=True).any() for told in prompts)
 
 
 def societies(results: Results, agent: str = "attention") -> list[Society]:

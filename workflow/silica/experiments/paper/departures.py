@@ -126,7 +126,7 @@ def _protocol(study: Study) -> Rows:
         yield "Reasoning step by step", NOT_STATED, cut
     yield from _generated(study, in_audits=False)
     if older := {task.cell.name for task in study.tasks.values() if reworded(task)}:
-        actual = "An earlier one, which the run files hold. Rules and profiles shown are today's"
+        actual = "That of version 1, which the run files hold"
         yield f"Wording of {counted(len(older), 'cell')}", "The paper's", actual
     if "naming.shuffled" in study.cells:
         planned = "Run with the first cap, and again with the full cap where that was hit"

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -16,9 +16,11 @@ from silica.experiments.audits.exact import formulas
 from silica.experiments.audits.exact.formulas import ByMove
 from silica.games.prompt import Prompt
 from silica.games.prompter import prompter_for
+from silica.record.identity import reworded
 from silica.record.manifest import run_files
 from silica.record.runs import prompt_of, read_run
 from silica.render.table import Entry, absent, shown
+from silica.simulation.recorded import replayed
 from silica.stats import wasserstein
 from silica.study.study import Task
 
@@ -161,7 +163,7 @@ class Distributions:
 
 
 def _recorded(tasks: Iterable[Task]) -> Known:
-    frames = [read_run(path, COLUMNS)[0] for task in tasks for path in run_files(task)]
+    frames = [frame for task in tasks for frame in _runs_of(task)]
     if not frames:
         return {}
     rows = pl.concat(frames).drop_nulls("user").unique(["system", "user"], keep="first")
@@ -169,3 +171,10 @@ def _recorded(tasks: Iterable[Task]) -> Known:
         prompt_of(row): dict(zip(row["options"], row["probabilities"], strict=True))
         for row in rows.iter_rows(named=True)
     }
+
+
+def _runs_of(task: Task) -> Iterator[pl.DataFrame]:
+    """Prompts name the situations here, so a version 1 run is given today's words for them."""
+    for run, path in enumerate(run_files(task)):
+        stored = read_run(path, None if reworded(task) else COLUMNS)[0]
+        yield replayed(task, run, stored).select(COLUMNS) if reworded(task) else stored

@@ -99,7 +99,7 @@ def _lineages(runs: Sequence[Society], profiles: dict[int, world.Profile]) -> li
     creators = [r.invitation.sender for history in histories for r in history.recruits.values()]
     return [
         {
-            "founder": f"{number}, {profile.occupation}",
+            "founder": f"{number}, {profile.occupation.partition(', ')[0]}",
             "invited": creators.count(number),
             "descendants": founders.count(number),
             "share": _share(founders.count(number), len(founders), runs),

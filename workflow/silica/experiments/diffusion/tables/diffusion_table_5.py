@@ -1,9 +1,9 @@
 """The founders' profiles."""
 
 from silica.analysis.results import Results
-from silica.experiments.diffusion.evidence import basis, setting_of
+from silica.experiments.diffusion.evidence import NOT_TOLD, basis, setting_of, was_told
 from silica.experiments.diffusion.world import TOPOLOGIES
-from silica.render.table import Column, Table
+from silica.render.table import Column, Table, absent
 
 COLUMNS = [
     Column("agent", "Agent"),
@@ -22,6 +22,7 @@ def build(results: Results) -> Table:
     rows = [
         {"agent": number}
         | profile._asdict()
+        | ({} if was_told(results, profile.occupation) else {"occupation": absent(NOT_TOLD)})
         | {keys[n]: ", ".join(map(str, linked[number])) for n, linked in setting.networks.items()}
         for number, profile in setting.founders.items()
     ]

@@ -2,7 +2,7 @@
 
 from silica.analysis.results import NOT_RUN, Results
 from silica.core.phrases import listed, lower
-from silica.experiments.diffusion.evidence import basis, setting_of
+from silica.experiments.diffusion.evidence import NOT_TOLD, basis, setting_of, was_told
 from silica.experiments.diffusion.manifest import tasks_of
 from silica.experiments.diffusion.world import ITEMS
 from silica.render.table import Column, Row, Table, absent
@@ -23,6 +23,8 @@ def build(results: Results) -> Table:
         runs = sum(task.runs for task in tasks if results.game(task.cell.name).item == item)
         counts = {"words": len(told.text.split()), "runs": runs or absent(NOT_RUN)}
         rows.append({"item": item} | told._asdict() | counts)
+        if not was_told(results, told.text):
+            rows[-1] |= dict.fromkeys(("text", "words"), absent(NOT_TOLD))
     credit = "The subjects are those of arXiv 2502.13160v1, and the words are ours."
     if own := [item for item in news if item not in ITEMS]:
         others = f" For the others: {lower(credit)}" if len(own) < len(news) else ""
