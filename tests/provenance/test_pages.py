@@ -27,7 +27,7 @@ def study(tmp_path_factory):
         patch.setattr(notebooks, "executed", cache(notebooks.executed))  # a kernel is slow to start
         play_study(write_study(runs={"repeated": 4}, **SETTINGS))
         study = play_study(write_study(runs={"repeated": 3}, **SETTINGS))
-        for name in narrow_registration(["rq4"], ["table_3", "figure_2"]).within(study).targets:
+        for name in narrow_registration(["rq4"], ["table_3", "figure_5"]).within(study).targets:
             deliver(study, name)
         notebooks.execute(study, "rq4")
         for write in (write_report, write_explorer, write_cards):
@@ -69,7 +69,7 @@ def test_whole_pages_pass_and_count_the_run_set_aside(study):
         (REPORTS / "index.html", r'href="#runs">'),
         (REPORTS / "pages/table_3.html", r">0\.\d"),
         (FRAGMENTS / "table_3.html", r">0\.\d"),
-        (FRAGMENTS / "figure_2.html", r"base64,[^\d]*"),
+        (FRAGMENTS / "figure_5.html", r"base64,[^\d]*"),
         (REPORTS / "cards/Scripted.html", r"rest on "),
         (REPORTS / "cards/Scripted.txt", r" 0\.\d"),
         (REPORTS / "explorer/data/study.js", r'"outcome":0\.'),
