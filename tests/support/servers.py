@@ -14,6 +14,7 @@ from urllib.request import urlopen
 import polars as pl
 import yaml
 
+from silica.inference import trial
 from silica.record.manifest import run_files
 from silica.record.runs import read_run
 from silica.simulation.job import simulate
@@ -28,17 +29,42 @@ def completion(content, finish="stop", model="mock-1", **more):
     return {"model": model, "choices": [{"message": message, "finish_reason": finish}]}
 
 
+def is_trial(body):
+    asked = [turn["content"] for turn in body["messages"] if turn["role"] == "user"]
+    return asked[0].endswith((trial.ASKED.user, trial.ANY_WORDS.user))
+
+
+def passing(body):
+    """A trial's reply, from a model that is certain of every token."""
+    reply = completion(DEFECT, model=body["model"])
+    if body.get("logprobs"):
+        certain = {"token": DEFECT, "logprob": 0}
+        reply["choices"][0]["logprobs"] = {"content": [certain | {"top_logprobs": [certain]}]}
+    return reply
+
+
+def always(server, cue):
+    """Have the mock answer trials as it answers the study."""
+    server.otherwise = server.in_trials = cue
+
+
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
+        self.server.listings += 1
+        self.server.keys.add(self.headers["Authorization"])
         self.send(200, {"data": [{"id": name} for name in self.server.models]})
 
     def do_POST(self):
         server = self.server
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         with server.lock:
-            server.bodies.append(body)
             server.keys.add(self.headers["Authorization"])
-            cue = server.cues.pop(0) if server.cues else server.otherwise
+            if is_trial(body):
+                server.trials.append(body)
+                cue = server.in_trials
+            else:
+                server.bodies.append(body)
+                cue = server.cues.pop(0) if server.cues else server.otherwise
             server.open += 1
             server.most_open = max(server.most_open, server.open)
         cue = cue(body) if callable(cue) else cue
@@ -59,7 +85,7 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", len(raw))
-        self.send_header("Retry-After-Ms", "1")
+        self.send_header("Retry-After", self.server.retry_after)
         self.end_headers()
         self.wfile.write(raw[: len(raw) - short])
 
@@ -69,10 +95,12 @@ class Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def mock_server():
+    """Trials are kept apart: they go to `trials`, not `bodies`, and take no cue."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.lock, server.cues, server.bodies, server.keys = threading.Lock(), [], [], set()
         server.otherwise, server.models = completion(DEFECT), ["mock-1"]
-        server.open = server.most_open = server.pause = 0
+        server.open = server.most_open = server.pause = server.listings = server.retry_after = 0
+        server.trials, server.in_trials = [], passing
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server

@@ -14,6 +14,7 @@ from silica.games.prompter import prompter_for
 from silica.games.rehearsal import at_random, rehearse
 from silica.games.shipped.naming import Naming
 from silica.games.strategies import MinimalNaming
+from silica.inference.origin import Fit
 from silica.record.identity import decoding
 from silica.record.served import decoding_as_sent
 from silica.study.cells import Cell
@@ -47,11 +48,11 @@ def work(task: Task, conventions: bool) -> Work:
     return Work(1, read if way["way"] == "generate" else read + written, written)
 
 
-def billed(task: Task) -> tuple[float, float]:
-    """Tokens in and out on a server, if each decision is a request whose reply fills its budget."""
-    seen, decisions = _rehearsal(task, conventions=False), task.runs * task.cell.most_decisions
-    budget = decoding_as_sent(task)["budget"] or decoding(task)["budget"]
-    return decisions * seen.whole, decisions * (seen.written + budget)
+def billed(task: Task, fitted: Fit | None) -> tuple[float, float]:
+    """Tokens in and out for one request to a server, if the reply fills its budget."""
+    seen = _rehearsal(task, conventions=False)
+    budget = decoding_as_sent(task, fitted)["budget"] or decoding(task)["budget"]
+    return seen.whole, seen.written + budget
 
 
 def _rehearsal(task: Task, conventions: bool) -> Rehearsal:

@@ -35,7 +35,7 @@ def certify(
     ] = None,
     served_as: Annotated[str | None, typer.Option(help="The model's id on the endpoint.")] = None,
     key_variable: Annotated[
-        str | None, typer.Option(help="The variable with the endpoint's key: OPENAI_API_KEY.")
+        str | None, typer.Option(help="The environment variable with the endpoint's key.")
     ] = None,
     cores: Annotated[int | None, typer.Option(min=1, max=4096, help="By default, all.")] = None,
     dry_run: Annotated[
@@ -43,10 +43,10 @@ def certify(
     ] = False,
 ) -> None:
     """Play one model and print its card. The same command goes on from where it stopped."""
-    from silica.pipeline.preflight import check_player
     from silica.project import certify as request
     from silica.project import launch
     from silica.record.served import flaws
+    from silica.record.usage import ceiling, estimate
 
     entry = request.model_entry(
         model,
@@ -61,19 +61,21 @@ def certify(
     )
     path = request.study_path(entry, quick)
     if not path.exists():
-        fitted, wanted = entry, request.as_model(entry)
+        fitted = entry
         try:  # a slip should leave no file behind
-            if wanted.endpoint:
-                check_player(wanted)
-            check_player(request.as_model(fitted := request.fitted(entry)))
+            request.as_model(fitted := request.fitted(entry)).backend.check()
         except SilicaError as error:
-            if wanted.local or not dry_run:
+            if request.as_model(entry).local or not dry_run:
                 raise
             note(f"Note: the model could not be checked. {error}")
         request.write_study(path, fitted, quick, entry)
+    if not dry_run:
+        request.settle_by_trial(path)
     study = study_named(path.stem)
     size = "a quick look" if quick else "the paper's sizes, which take hours without a GPU"
     note(f"{path}: {len(study.tasks)} cells, {size}")
+    if requests := estimate(study):
+        note(f"It may need {requests:,} requests; `inference.max_requests` is {ceiling(study):,}.")
     for found in flaws(study):
         note(found.sentence)
     if code := launch.for_cards(study, cores, dry_run):

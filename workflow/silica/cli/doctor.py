@@ -27,6 +27,7 @@ def doctor(
     from silica.inference.receipt import is_ready
     from silica.pipeline.preflight import DEMO, Finding, check_study, examine, finding
     from silica.project.health import NO_STUDY, check_install, is_study_folder
+    from silica.study.choice import inference_is_off
 
     if cuda and not install:
         raise SilicaError("--cuda says how to build llama.cpp; add --install")
@@ -41,8 +42,11 @@ def doctor(
     _print(*(sound := finding("study", partial(check_study, opened))))
     if not sound.passed:
         raise typer.Exit(1)
+    if inference_is_off():
+        _print("models", True, "not asked, since config/config.yaml sets `inference: false`")
+        return
     to_fetch = [weights for weights in opened.weights.values() if not is_ready(weights)]
-    findings = examine(opened, to_fetch, afresh=True, trial=True)
+    findings = examine(opened, to_fetch, afresh=True)
     if opened.weights:
         findings.insert(1, finding("GPU", partial(check_gpu, opened.config.requires_gpu)))
         if findings[0].passed and opened.config.requires_gpu:

@@ -30,6 +30,7 @@ def plan(study: StudyName = None, threads: Threads = None) -> None:
     from silica.inference.receipt import is_ready
     from silica.pipeline.preflight import check_study, disk_needed, require_as_run_would
     from silica.record.manifest import is_stale
+    from silica.study.choice import inference_is_off
 
     opened = study_named(study)
     check_study(opened)
@@ -63,36 +64,39 @@ def plan(study: StudyName = None, threads: Threads = None) -> None:
     if any(None in size for size in sizes):
         console.print("Give a model's `parameters` to have its sizes counted.")
     if opened.mixes:
-        console.print("A mix holds all its members in memory. Its time and tokens are not counted.")
+        console.print("A mix holds all its members in memory. Its time is not counted.")
     console.print(NOTES, *times.notes(), *_served(opened), sep="\n")
-    require_as_run_would(opened)
+    if not inference_is_off():
+        require_as_run_would(opened)
 
 
 def _served(study: "Study") -> Iterator[str]:
     """What endpoints will be asked, and what they have been."""
-    from silica.bench.forecast import decisions
     from silica.bench.workload import billed
-    from silica.record.manifest import is_stale
-    from silica.record.served import departures
-    from silica.record.usage import used
+    from silica.record import served, usage
 
-    served = [model for model in study.models.values() if model.endpoint]
-    for model in served:
-        left = [t for t in study.tasks.values() if t.model_name == model.name and is_stale(t)]
-        sent, written = (sum(billed(task)[way] for task in left) for way in (0, 1))
-        if left:
+    metered = [model for model in study.models.values() if model.backend.is_metered]
+    for model in metered:
+        fitted, requests, sent, written = served.origin_of(study, model).fitted, 0, 0.0, 0.0
+        for task in served.tasks_of(study, model):
+            if count := usage.requests_left(task).get(model.name):
+                (part,) = (part for part in task.parts if part.model_name == model.name)
+                each_in, each_out = billed(part, fitted)
+                requests += count
+                sent, written = sent + count * each_in, written + count * each_out
+        if requests:
             yield (
-                f"{model.name}, at a request a decision: {sum(map(decisions, left)):,} requests, "
+                f"{model.name}, at a request a decision: {requests:,} requests, "
                 f"about {round(sent, -2):,.0f} tokens in, and up to {written:,.0f} out."
                 + (f" {SCORED}" if model.way == "score" else "")
             )
-    yield from (found.sentence for found in departures(study) if found.is_flaw)
-    if served:
-        spent, ceiling = used(study), study.config.inference.max_requests
+    yield from (found.sentence for found in served.flaws(study))
+    if metered:
+        spent = usage.used(study)
         yield (
             f"So far: {spent.requests:,} requests, {spent.prompt_tokens:,} tokens in and "
-            f"{spent.completion_tokens:,} out. "
-            + (f"It stops at {ceiling:,}." if ceiling else "`inference.max_requests` sets a limit.")
+            f"{spent.completion_tokens:,} out. It stops at {usage.ceiling(study):,} requests "
+            "(`inference.max_requests`)."
         )
 
 
@@ -110,7 +114,7 @@ def _costs(tasks: list["Task"], times: "Times") -> list[str]:
     from silica.record.manifest import is_stale
 
     model = tasks[0].model
-    if model is None or model.endpoint or model.parts[1:]:
+    if model is None or not model.backend.has_weights or model.parts[1:]:
         return []
     gguf = model.local if model.is_gguf and model.local and model.local.is_file() else None
     gguf = gguf or (verified(model).gguf if is_ready(model) else None)

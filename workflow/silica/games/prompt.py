@@ -7,6 +7,8 @@ REASON = "reason"  # the optional key of a generated reply
 # It ends the reply format, so the choice is made without it. It is here and not in wording.yaml,
 # since the benchmark reads replies where there is no YAML.
 INVITATION = 'You may add a last key, "reason", with one short sentence.'
+# A server would read such text as one of its model's control tokens.
+_OPENS_A_TOKEN = re.compile(r"<(?=[^\s\d])|\[(?=[/A-Z])")
 
 
 class Prompt(NamedTuple):
@@ -24,6 +26,22 @@ class Prompt(NamedTuple):
     @property
     def replies(self) -> tuple[str, ...]:
         return tuple(label + self.closing for label in self.labels)
+
+
+def escaped(text: str) -> str:
+    """The text with whatever could open a control token written as JSON would escape it."""
+    return _OPENS_A_TOKEN.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def after_thinking(reply: str) -> str:
+    """A reply without its thoughts. One that never ends may hold drafts, and they do not count."""
+    return reply.rpartition("</think>")[2].partition("<think>")[0]
+
+
+def as_label(value: object) -> str:
+    """A reply's value as it is compared with labels. A whole number may end in ".0"."""
+    text = f"{value:g}" if isinstance(value, float) else str(value).strip().casefold()
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", text)
 
 
 def reason_key(invitation: str) -> str:

@@ -1,7 +1,6 @@
 """Messages between players."""
 
 import json
-import re
 from collections.abc import Generator, Sequence
 from dataclasses import replace
 from typing import Annotated
@@ -9,16 +8,14 @@ from typing import Annotated
 from pydantic import Field
 
 from silica.games.base import MAX_BUDGET, Decision, Game, is_unset
+from silica.games.prompt import escaped
 
 TALKER = "talker"
-# A server would read such text as one of its model's control tokens.
-_OPENS_A_TOKEN = re.compile(r"<(?=[^\s\d])|\[(?=[/A-Z])")
 
 
 def quoted(text: str) -> str:
     """A player's words as a JSON string on one line, which cannot pass for part of the prompt."""
-    encoded = json.dumps(" ".join(text.split()), ensure_ascii=False)
-    return _OPENS_A_TOKEN.sub(lambda found: f"\\u{ord(found[0]):04x}", encoded)
+    return escaped(json.dumps(" ".join(text.split()), ensure_ascii=False))
 
 
 def choices(decisions: Sequence[Decision]) -> list[Decision]:

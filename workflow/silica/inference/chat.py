@@ -10,6 +10,7 @@ from jinja2 import Template, TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from silica.core.errors import SilicaError
+from silica.games.prompt import escaped
 from silica.inference.requests import Conversation
 
 # Some templates insert today's date, which would make every day's prompts differ.
@@ -63,6 +64,7 @@ class ChatFormat:
             trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
         )
         environment.globals.update(raise_exception=_refuse, strftime_now=FROZEN_DATE.strftime)
+        environment.filters.update(escaped=escaped)  # for the listing of what a server was sent
         # These tags only mark the assistant's tokens for training.
         return environment.from_string(re.sub(r"{%-? *(end)?generation *-?%}", "", self.template))
 

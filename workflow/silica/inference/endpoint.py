@@ -1,68 +1,51 @@
 """An OpenAI-compatible server as the engine."""
 
 import json
-import os
+import math
 import re
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import asdict
 from itertools import islice
 from threading import Lock
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
-import openai
+import tenacity
 
 from silica.core.errors import SilicaError
+from silica.games.prompt import after_thinking, escaped
 from silica.inference import logprobs, messages
+from silica.inference.backends.base import Meter
 from silica.inference.chat import ChatFormat
+from silica.inference.client import Client, ServerError
+from silica.inference.origin import Fit, Origin
 from silica.inference.requests import Completion, Conversation, Question, Scored, Written
 from silica.inference.roster import Weights
 
 FIELD_TOKENS = 64  # for the JSON around a free-text field, which cannot be written for the model
 FENCE_TOKENS = 8  # for a code fence and line breaks before the JSON
-FIRST_PAUSE, LONGEST_PAUSE = 0.5, 8.0  # seconds, as in the client's own back-off
+REASONING_TOKENS = 4096  # for thinking that the study has no budget for
+FIRST_PAUSE, LONGEST_PAUSE, LONGEST_RETRY_AFTER = 0.5, 8.0, 120.0  # seconds
+ROUNDING = 0.01  # by which a list of probabilities may exceed 1, as at half precision
+PADDING = 32  # words, added to a prompt to see whether the server's count of its tokens grows
+ANY_JSON: dict[str, Any] = {"type": "json_object"}
 # The server's chat template is unknown, so the record shows the messages that it was sent.
-_LISTING = "{% for m in TURNS %}[{{ m.role }}]\n{{ m.content }}\n\n{% endfor %}[assistant]"
-ANY_JSON = {"type": "json_object"}
+_SAID = "{{ m.content | escaped if m.role == 'system' else m.content }}\n\n{% endfor %}[assistant]"
+_TURNS = "{% for m in messages %}[{{ m.role }}]\n" + _SAID
+_ONE_TURN = "[user]\n{% for m in messages %}" + _SAID
 A = TypeVar("A")
 B = TypeVar("B")
 
 
-class RefusedError(SilicaError):
-    """The server will not take the request as it stands."""
-
-    def __init__(self, message: str, said: str) -> None:
-        super().__init__(message)
-        self.said = said
-
-
-class Meter(Protocol):
-    def sending(self) -> None: ...
-
-    def received(self, reply: dict[str, Any]) -> None: ...
-
-
 class Endpoint:
     def __init__(
-        self,
-        model: Weights,
-        answered_as: Iterable[str] = (),
-        heard: Callable[[str], object] = lambda name: None,
-        meter: Meter | None = None,
+        self, model: Weights, earlier: Origin | None = None, meter: Meter | None = None
     ) -> None:
-        """`answered_as` names who gave the earlier replies, and `heard` is told who gives each."""
-        self.model, self._meter = model, meter
-        self._key = os.environ.get(model.key_variable, "").strip()
-        if not (self._key.isascii() and self._key.isprintable()):
-            raise SilicaError(f"{model.key_variable} does not hold a key; set it again")
-        self._client = openai.OpenAI(
-            base_url=model.endpoint,
-            api_key=self._key or "none",  # the client insists on one, and local servers ignore it
-            timeout=model.timeout,
-            max_retries=model.retries,
-        )
-        self._answered_as, self._heard, self._lock = set(answered_as), heard, Lock()
+        self.model, self.origin, self._meter = model, earlier or Origin(), meter
+        self.fit = self.origin.fitted or Fit()
+        self.heard: Callable[[Origin], object] = lambda origin: None
+        self._client, self._lock = Client(model), Lock()
+        self._read_whole: float = 0  # characters in the longest prompt that is known to fit
 
     def score(self, questions: Sequence[Question]) -> Iterator[tuple[int, Scored]]:
         return self._side_by_side(self._score, questions)
@@ -72,55 +55,34 @@ class Endpoint:
 
     def about(self) -> dict[str, Any]:
         """What a run file says of the server. Its address may be private, so it is left out."""
-        turns = "messages" if self.model.system_role else "messages[-1:]"
+        engine = {"schedule": "endpoint", "device": "endpoint"}
+        sent = {"request": self.model.published_request, "fitted": self.fit.model_dump()}
+        listing = _TURNS if self.model.system_role and self.fit.system_role else _ONE_TURN
         return {
-            "engine": {
-                "client": f"openai {openai.__version__}",
-                "schedule": "endpoint",
-                "device": "endpoint",
-                "request": self.model.request,
-            },
-            "chat": asdict(ChatFormat(_LISTING.replace("TURNS", turns), "", "")),
+            "engine": engine | self.origin.model_dump() | sent,
+            "chat": asdict(ChatFormat(listing, "", "")),
         }
-
-    def served(self) -> list[str] | None:
-        """The ids of the server's models, or None if it keeps no list. Asking costs nothing."""
-        try:
-            page = self._client.with_options(max_retries=0, timeout=15).models.list()
-            return [str(entry.id) for entry in page.data]
-        except (openai.NotFoundError, openai.RateLimitError, AttributeError, TypeError, ValueError):
-            return None
-        except openai.APIError as error:
-            raise self._explained(error) from None
-
-    def check(self) -> str:
-        if (served := self.served()) is None:
-            return f"{self.model.endpoint} answers, but does not list its models"
-        # A server with a single model answers to any name, as a rule.
-        if len(served) > 1 and self.model.served_name not in served:
-            raise SilicaError(
-                f"{self.model.endpoint} has no model '{self.model.served_name}'; set `served_as` "
-                f"of {self.model.name} to one of {', '.join(served[:20])}"
-            )
-        return f"{self.model.endpoint} answers"
 
     def request(self, completion: Completion) -> dict[str, Any]:
         system, user, opening = completion.conversation[:3]
-        if system and not self.model.system_role:
+        system, room = escaped(system), self.fit.room
+        if system and not (self.model.system_role and self.fit.system_role):
             system, user = "", f"{system}\n\n{user}"
+        if opening:
+            room = FIELD_TOKENS + (REASONING_TOKENS if self.model.thinking else room)
         turns = [("system", system), ("user", user)]
         body = {
             "model": self.model.served_name,
             "messages": [{"role": role, "content": text} for role, text in turns if text],
             "temperature": completion.temperature,
             "top_p": 1,
-            "max_tokens": completion.budget + (FIELD_TOKENS if opening else 0),
+            self.fit.budget_key: completion.budget + room,
             "seed": completion.seed % 2**31,
         }
         if completion.schema:
             form = {"name": "reply", "strict": True, "schema": json.loads(completion.schema)}
             body["response_format"] = {"type": "json_schema", "json_schema": form}
-        sent = body | self.model.request
+        sent = body | self.fit.request | self.model.request
         # The one form in which llama-cpp-python's server takes a schema.
         if completion.schema and sent["response_format"] == ANY_JSON:
             sent["response_format"] = ANY_JSON | {"schema": json.loads(completion.schema)}
@@ -137,43 +99,90 @@ class Endpoint:
 
     def steps(self, conversation: Conversation, begun: str, budget: int) -> list[logprobs.Step]:
         """How the model goes on from `begun`, with the rivals of each token."""
-        choice = self.choice(self.scoring(conversation, begun, budget))
+        choice = self.reply(self.scoring(conversation, begun, budget))["choices"][0]
         steps = messages.steps_of(choice)
         said = messages.text_of(choice["message"]).removeprefix(begun)
         if steps is None and said.strip() and not choice["message"].get("refusal"):
-            raise SilicaError(
-                f"{self.model.endpoint} gives no log probabilities; remove `answer: score` from "
-                f"{self.model.name}"
-            )
-        return steps or []
-
-    def choice(self, body: dict[str, Any]) -> dict[str, Any]:
-        return dict(self.reply(body)["choices"][0])
+            fault = "no log probabilities"
+        elif all(sum(map(math.exp, step.top.values())) <= 1 + ROUNDING for step in steps or ()):
+            return steps or []
+        else:
+            fault = "probabilities that sum to more than 1"
+        raise ServerError(
+            f"{self.model.endpoint} gives {fault}; remove `answer: score` from {self.model.name}"
+        )
 
     def reply(self, body: dict[str, Any]) -> dict[str, Any]:
-        """The client retries failures, and this retries an empty success."""
-        create = self._client.chat.completions.with_raw_response.create
-        for attempt in range(self.model.retries + 1):
-            time.sleep(min(FIRST_PAUSE * 2 ** (attempt - 1), LONGEST_PAUSE) if attempt else 0)
-            if self._meter:
-                self._meter.sending()
-            try:
-                raw = create(model=body["model"], messages=body["messages"], extra_body=body)
-                reply = json.loads(raw.content)
-                is_whole = isinstance(reply["choices"][0]["message"], dict)
-            except openai.APIError as error:
-                raise self._explained(error) from None
-            except (ValueError, LookupError, TypeError):
-                continue
-            if is_whole:
-                if self._meter:
-                    self._meter.received(reply)
-                self._admit(str(reply.get("model") or ""))
-                return dict(reply)
-        raise SilicaError(
-            f"{self.model.endpoint} answers, but not with a chat completion; see that `endpoint` "
-            f"of {self.model.name} is the API's address, which as a rule ends in /v1"
+        """A chat completion from the model that was meant, to the whole of the prompt."""
+        reply = self._retried(body)
+        self._require_whole_prompt(body, messages.prompt_tokens(reply))
+        with self._lock:
+            self.origin = self.origin.with_reply(reply, self.model)
+            self.heard(self.origin | Origin(fitted=self.fit))
+        return reply
+
+    def written(self, reply: dict[str, Any], completion: Completion) -> Written:
+        """All that the model wrote, with any thought in <think>; or the field that was asked for."""
+        choice, conversation = reply["choices"][0], completion.conversation
+        text, cut_short = messages.text_of(choice["message"]), messages.is_cut_short(choice)
+        thought = messages.thought_of(choice["message"])
+        # Some servers set the thought apart, some withhold it, and some templates open it.
+        if (thought or self.model.thinking or self.fit.room) and "</think>" not in text:
+            if cut_short and not (thought and text):
+                text = "<think>" + thought + text.removeprefix("<think>")
+            elif "<think>" not in text:
+                text = f"<think>{thought}</think>{text}"
+        if not conversation.opening:
+            return Written(text, cut_short)
+        field = messages.field_of(after_thinking(text), conversation.opening.split('"')[-3])
+        return Written(text, cut_short, unread=True) if field is None else Written(field, cut_short)
+
+    def _retried(self, body: dict[str, Any]) -> dict[str, Any]:
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception(lambda e: isinstance(e, ServerError) and e.may_pass),
+            stop=tenacity.stop_after_attempt(self.model.retries + 1),
+            wait=_pause,
+            reraise=True,
         )
+        return retrying(self._counted, body)
+
+    def _counted(self, body: dict[str, Any]) -> dict[str, Any]:
+        if self._meter:
+            self._meter.sending()
+        reply = self._client.completion(body)
+        if self._meter:
+            self._meter.received(reply)
+        return reply
+
+    def _require_whole_prompt(self, body: dict[str, Any], tokens: int) -> None:
+        """Ollama cuts a prompt to its context without a word, and counts only what is left.
+
+        A count is suspect if it is low, or as round as a context is. A longer prompt settles it.
+        """
+        text = "\n".join(turn["content"] for turn in body["messages"])
+        is_round = tokens > 250 and any((tokens + 1) % step <= 1 for step in (100, 128))
+        is_low = 0 < tokens < len(re.findall(r"\w+|[^\w\s]+", text))
+        if len(text) <= self._read_whole or not (is_round or is_low):
+            return
+
+        def count(change: Callable[[str], str]) -> int:
+            turns = [
+                turn | {"content": change(turn["content"])} if turn["role"] == "user" else turn
+                for turn in body["messages"]
+            ]
+            short = {key: 1 for key in ("max_tokens", "max_completion_tokens") if key in body}
+            return messages.prompt_tokens(self._retried(body | short | {"messages": turns}))
+
+        if count(lambda said: "word " * PADDING + said) > tokens:
+            self._read_whole = len(text)
+        elif count(lambda said: "word") == tokens:  # its counts mean nothing
+            self._read_whole = math.inf
+        else:
+            raise SilicaError(
+                f"{self.model.endpoint} read only {tokens:,} tokens of a longer prompt for "
+                f"{self.model.name}, so that reply is not kept. Give the server a longer context "
+                "(for Ollama, OLLAMA_CONTEXT_LENGTH), and run the same command again."
+            )
 
     def _side_by_side(
         self, ask: Callable[[A], B], requests: Iterable[A]
@@ -215,57 +224,10 @@ class Endpoint:
         return tree.scored(self.model.max_unseen)
 
     def _write(self, completion: Completion) -> Written:
-        opening, thinking = completion.conversation.opening, completion.conversation.thinking
-        choice = self.choice(self.request(completion))
-        text = messages.text_of(choice["message"])
-        cut_short = choice.get("finish_reason") == "length"
-        if opening:
-            return Written(_field(text, opening), cut_short)
-        # Some servers take the reasoning out of the reply, and some withhold it.
-        if thinking and "</think>" not in text and not (cut_short and text):
-            text = messages.thought_of(choice["message"]) + ("" if cut_short else f"</think>{text}")
-        return Written(text, cut_short)
-
-    def _admit(self, name: str) -> None:
-        """Refuse a reply from another model than gave the earlier ones, lest the two be pooled."""
-        if not name:
-            return
-        with self._lock:
-            if self._answered_as and name not in self._answered_as:
-                raise SilicaError(
-                    f"{self.model.endpoint} now answers as {name[:200]!r}, but the earlier replies "
-                    f"of {self.model.name} came from {min(self._answered_as)[:200]!r}. Serve that "
-                    "model again, or change `revision` to play all runs with the new one."
-                )
-            self._answered_as.add(name)
-            self._heard(name)
-
-    def _explained(self, error: openai.APIError) -> SilicaError:
-        model, status = self.model, getattr(error, "status_code", None)
-        if isinstance(error, openai.APITimeoutError):
-            fix = "Raise its `timeout`, or lower its `concurrency`."
-        elif status is None:
-            fix = "See that the server is running, and check `endpoint`."
-        elif status in (401, 403):
-            fix = f"Put a valid key in the environment variable {model.key_variable}."
-        elif status == 404:
-            fix = "Check `served_as`, and that `endpoint` ends in /v1."
-        elif "response_format" in error.message:
-            fix = (
-                "Try `response_format: {type: json_object}` under `request`, or else remove "
-                "`answer: structured`."
-            )
-        elif status == 429 or status >= 500:
-            fix = "Lower its `concurrency` or raise its `retries`, and run the command again."
-        else:
-            fix = "If the server refuses a setting, change it under `request` or `system_role`."
-        said = error.message.replace(self._key, "…") if self._key else error.message
-        message = f"{model.name} at {model.endpoint}: {said[:300]}\n{fix} Replies so far are kept."
-        return RefusedError(message, said) if status in (400, 422) else SilicaError(message)
+        return self.written(self.reply(self.request(completion)), completion)
 
 
-def _field(text: str, opening: str) -> str:
-    """From a whole JSON reply, the inside of the string that `opening` would have opened."""
-    key = re.escape(opening.split('"')[-3])
-    found = re.findall(rf'"{key}"\s*:\s*"((?:[^"\\]|\\.)*)', text, re.DOTALL)
-    return found[-1] if found else ""
+def _pause(state: tenacity.RetryCallState) -> float:
+    asked = getattr(state.outcome and state.outcome.exception(), "retry_after", 0)
+    backed_off = tenacity.wait_exponential(FIRST_PAUSE, LONGEST_PAUSE)(state)
+    return max(backed_off, min(asked, LONGEST_RETRY_AFTER))

@@ -1,6 +1,7 @@
 """A chat completion, in the forms in which servers send one."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -22,6 +23,38 @@ def thought_of(message: dict[str, Any]) -> str:
     return _encodable(str(next(filter(None, apart), within)))
 
 
+def is_cut_short(choice: dict[str, Any]) -> bool:
+    return bool(choice.get("finish_reason") == "length")
+
+
+def shows_thinking(reply: dict[str, Any]) -> bool:
+    """Whether the model thought: in its text, apart from it, or in tokens that are withheld."""
+    choice = reply["choices"][0]
+    text, apart = text_of(choice["message"]), thought_of(choice["message"])
+    before, closed, _ = text.rpartition("</think>")
+    within = before.replace("<think>", "").strip() if closed else "<think>" in text
+    withheld = _count(reply, "completion_tokens_details", "reasoning_tokens")
+    return bool(within or apart.strip() or withheld or (is_cut_short(choice) and not text))
+
+
+def prompt_tokens(reply: dict[str, Any]) -> int:
+    return _count(reply, "prompt_tokens")
+
+
+def field_of(text: str, key: str) -> str | None:
+    """The inside of the last JSON string under that key, in any case. It may be cut short."""
+    found = re.findall(rf'"\s*{re.escape(key)}\s*"\s*:\s*"((?:[^"\\]|\\.)*)', text, re.S | re.I)
+    return found[-1] if found else None
+
+
+def _count(reply: dict[str, Any], *keys: str) -> int:
+    """A number under `usage`; 0 if the server gives none."""
+    found = reply.get("usage")
+    for key in keys:
+        found = found.get(key) if isinstance(found, dict) else None
+    return found if isinstance(found, int) else 0
+
+
 def steps_of(choice: dict[str, Any]) -> list[Step] | None:
     """Each token with its list of rivals; None if the server gives no such lists."""
     try:
@@ -35,9 +68,9 @@ def _merged(listed: list[dict[str, Any]]) -> dict[str, float]:
     """Two tokens can have one text. JSON has no infinity, so an impossible one may have null."""
     chances: dict[str, float] = defaultdict(float)
     for entry in listed:
-        log = -math.inf if entry["logprob"] is None else min(float(entry["logprob"]), 0)
+        log = -math.inf if entry["logprob"] is None else min(float(entry["logprob"]), 1)
         chances[str(entry["token"])] += math.exp(log)
-    return {token: math.log(chance) for token, chance in chances.items() if chance > 0}
+    return {token: math.log(chance) for token, chance in chances.items() if chance != 0}
 
 
 def _texts(content: Any, thoughts: bool, in_thought: bool = False) -> Iterator[str]:

@@ -40,6 +40,7 @@ class Completion(NamedTuple):
 class Written(NamedTuple):
     text: str
     cut_short: bool
+    unread: bool = False  # a server's reply lacks the field that was asked for; `text` is all of it
 
 
 class Answering(Protocol):

@@ -11,7 +11,7 @@ from silica.core.files import digest
 from silica.core.paths import MODELS
 from silica.core.reading import Name, Strict
 from silica.inference.backends.base import Backend, backend_of
-from silica.inference.withheld import published
+from silica.inference.withheld import WITHHELD, published
 
 Quantisation = Literal["F32", "F16", "BF16", "Q8_0", "Q6_K", "Q5_K_M", "Q4_K_M", "Q4_0"]
 BITS_PER_WEIGHT = {
@@ -20,7 +20,7 @@ BITS_PER_WEIGHT = {
 }  # fmt: skip
 ENDPOINT_KEYS = (
     "served_as", "key_variable", "concurrency", "timeout", "retries", "system_role", "request",
-    "top_logprobs", "prefill", "max_unseen",
+    "accept", "top_logprobs", "prefill", "max_unseen",
 )  # fmt: skip
 SCORING_KEYS = {"top_logprobs", "prefill", "max_unseen"}
 USUAL_TAG = "Q4_K_M"  # what llama.cpp and Ollama take from a repository of GGUFs
@@ -96,9 +96,9 @@ class Weights(Strict):
     below go with it."""
     served_as: str | None = None
     """The model's id on the server; by default its `name`."""
-    key_variable: Annotated[str, Field(max_length=100)] = "OPENAI_API_KEY"
-    """The environment variable whose value is sent as the key. It is never written to a log or
-    record."""
+    key_variable: Annotated[str, Field(max_length=100)] | None = None
+    """The environment variable whose value is sent as the key, over https or within this machine.
+    Without it, OpenAI's own API gets `OPENAI_API_KEY` and any other server gets no key."""
     concurrency: Annotated[int, Field(ge=1, le=256)] = 8
     """Requests under way at once, in the whole study."""
     timeout: Annotated[float, Field(gt=0, le=3600)] = 120
@@ -109,6 +109,9 @@ class Weights(Strict):
     """False puts the persona at the start of the user turn, as Gemma 2 needs."""
     request: dict[str, JsonValue] = {}
     """Fields added to each request; `null` removes one of ours."""
+    accept: list[Literal["name", "provider", "fingerprint", "samplers", "stored_request"]] = []
+    """[Findings](../how-to/endpoints.md#what-stops-a-study) that are not to stop the study. No run
+    is played again for it."""
     top_logprobs: Annotated[int, Field(ge=2, le=1000)] = 20
     """With `answer: score`: the length of each list of tokens."""
     prefill: bool = False
@@ -121,8 +124,8 @@ class Weights(Strict):
     @field_validator("endpoint")
     @classmethod
     def _is_address(cls, endpoint: str | None) -> str | None:
-        if endpoint is None:
-            return None
+        if endpoint is None or re.fullmatch(rf"{WITHHELD}(-[0-9a-f]{{16}})?", endpoint):
+            return endpoint
         parts = urlsplit(endpoint.strip())
         if parts.username or parts.password or parts.query:
             raise ValueError("it would be published; put the key in the variable `key_variable`")
@@ -132,8 +135,8 @@ class Weights(Strict):
 
     @field_validator("key_variable")
     @classmethod
-    def _is_variable(cls, name: str) -> str:
-        if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):
+    def _is_variable(cls, name: str | None) -> str | None:
+        if name is not None and not re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):
             raise ValueError("give the name of an environment variable, in capitals, not the key")
         return name
 
@@ -184,6 +187,17 @@ class Weights(Strict):
         entry = self.model_dump(mode="json", exclude={"endpoint", "key_variable"}, **choice)
         return entry | ({"request": self.published_request} if "request" in entry else {})
 
+    def as_archived(self) -> dict[str, Any] | None:
+        """The entry for an archive's study file; None if it has nothing to withhold."""
+        if not self.endpoint:
+            return None
+        entry = self.published(exclude_unset=True) | {"endpoint": WITHHELD}
+        # Run identities hash the whole `request`, so without its secrets the hash must be given.
+        bare = self.model_copy(update={"endpoint": WITHHELD, "request": self.published_request})
+        if bare.slug != self.slug:
+            entry["endpoint"] = self.slug.replace("endpoint", WITHHELD)
+        return entry
+
     @property
     def served_name(self) -> str:
         return self.served_as or self.name
@@ -218,6 +232,8 @@ class Weights(Strict):
     @property
     def slug(self) -> str:
         """A name for these exact weights, whatever a study calls them."""
+        if self.endpoint and self.endpoint.startswith(f"{WITHHELD}-"):  # see `as_archived`
+            return self.endpoint.replace(WITHHELD, "endpoint")
         if self.endpoint:  # not by its address, so that a new port costs no reply
             asked = [self.served_name, self.revision, self.system_role, self.request]
             scoring = self.model_dump(include=SCORING_KEYS, exclude_defaults=True)

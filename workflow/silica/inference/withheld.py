@@ -1,5 +1,6 @@
 """What of a server's entry stays on the user's machine."""
 
+from collections.abc import Iterator
 from typing import Any
 
 WITHHELD = "withheld"
@@ -17,3 +18,14 @@ def published(request: Any) -> Any:
     if isinstance(request, list):
         return list(map(published, request))
     return WITHHELD if isinstance(request, str) else request
+
+
+def secrets_in(request: Any) -> Iterator[str]:
+    """The texts that `published` withholds."""
+    if isinstance(request, dict):
+        request = [value for key, value in request.items() if key not in PUBLIC_TEXT]
+    if isinstance(request, list):
+        for value in request:
+            yield from secrets_in(value)
+    elif isinstance(request, str) and request != WITHHELD:
+        yield request

@@ -15,14 +15,15 @@ from silica.core.errors import SilicaError
 from silica.core.paths import MODELS
 from silica.core.room import require_room
 from silica.inference import cuda, installation
+from silica.inference.backends.local import check_source
 from silica.inference.receipt import is_ready
 from silica.inference.roster import Weights
 from silica.pipeline import memory
 from silica.record import usage
 from silica.record.manifest import is_stale, plan_of
 from silica.simulation.device import check_device, check_installed, leaves_gpus_alone
+from silica.simulation.setup import try_out
 from silica.study.anchors import load_anchors
-from silica.study.config import Model
 from silica.study.registration import load_registration
 from silica.study.study import Study
 
@@ -54,12 +55,10 @@ def examine(
     to_fetch: list[Weights],
     runs_here: bool = True,
     afresh: bool = False,
-    trial: bool = False,
 ) -> list[Finding]:
     """Run the checks. `runs_here` is false on a login node, whose GPU and network say nothing.
 
-    A CPU that has passed the self-test takes it again only if `afresh`. With `trial`, an endpoint
-    is sent one short request, in place of the job that would find its faults.
+    A CPU that has passed the self-test takes it again only if `afresh`.
     """
     checks: dict[str, Callable[[], str]] = {}
     if runs_here and study.weights:
@@ -71,17 +70,18 @@ def examine(
     for weights in to_fetch:
         checks[f"model {weights.name}"] = partial(check_source, weights)
     for (name, slug), model in players.items():
-        if model.endpoint and runs_here:
-            checks[f"model {name}"] = partial(_check_served, study, model, trial)
+        if not model.backend.has_weights:
+            checks |= {f"model {name}": partial(try_out, study, model)} if runs_here else {}
         elif slug in fetched:
-            checks[f"model {name}"] = partial(check_player, model)
-        elif not model.endpoint and is_ready(model):
-            checks.setdefault(f"model {name}", partial(check_player, model))
+            checks[f"model {name}"] = model.backend.check
+        elif is_ready(model):
+            checks.setdefault(f"model {name}", model.backend.check)
     with ThreadPoolExecutor(8) as pool:
         return list(pool.map(finding, checks, checks.values()))
 
 
 def require(study: Study, to_fetch: list[Weights], runs_here: bool = True) -> None:
+    usage.require_affordable(study)
     if os.environ.get(installation.OFFER) and _lacks_engine(study):
         refuse(study, _before_installing(study, to_fetch, runs_here))
         raise SystemExit(installation.WANTED)
@@ -95,9 +95,9 @@ def require_as_run_would(study: Study) -> None:
     done = played - {model.slug for model in stale}
     to_fetch = [w for slug, w in study.weights.items() if not (slug in done or is_ready(w))]
     if stale and _lacks_engine(study):
-        refuse(study, _before_installing(study, to_fetch, runs_here=True, trial=True))
+        refuse(study, _before_installing(study, to_fetch, runs_here=True))
     elif stale:
-        refuse(study, examine(study, to_fetch, trial=True))
+        refuse(study, examine(study, to_fetch))
 
 
 def refuse(study: Study, findings: Iterable[Finding]) -> None:
@@ -111,14 +111,12 @@ def _lacks_engine(study: Study) -> bool:
     return bool(study.weights) and not installation.is_installed()
 
 
-def _before_installing(
-    study: Study, to_fetch: list[Weights], runs_here: bool, trial: bool = False
-) -> list[Finding]:
+def _before_installing(study: Study, to_fetch: list[Weights], runs_here: bool) -> list[Finding]:
     """Nobody should wait for a compiler only to hear that the study cannot start."""
     findings = examine(study, to_fetch, runs_here=False)
     for model in study.models.values() if runs_here else ():
-        if model.endpoint:
-            findings.append(finding(model.name, partial(_check_served, study, model, trial)))
+        if not model.backend.has_weights:
+            findings.append(finding(model.name, partial(try_out, study, model)))
     if runs_here and study.config.requires_gpu:
         findings.append(finding("GPU", partial(cuda.check_gpu, required=True)))
     return findings
@@ -163,42 +161,3 @@ def _disk(to_fetch: list[Weights]) -> str:
             "room, link that folder to a larger disk, or list fewer models in the study."
         )
     return f"{free:.0f} GB free, about {needed:.1f} GB needed for weights"
-
-
-def check_source(weights: Weights) -> str:
-    if weights.endpoint:
-        from silica.inference.endpoint import Endpoint
-
-        return Endpoint(weights).check()
-
-    from silica.inference import hub
-    from silica.inference.weights import local_files
-
-    if weights.local:
-        local_files(weights)
-    else:
-        hub.check_access(weights)
-    return f"{weights.source} can be read"
-
-
-def check_player(weights: Weights) -> str:
-    from silica.inference import fitness
-
-    if weights.endpoint:
-        return check_source(weights)
-    if not (is_ready(weights) or fitness.adapted_base(weights)):
-        check_source(weights)
-    fitness.check_player(weights)
-    return f"{weights.source} can be read, and can play"
-
-
-def _check_served(study: Study, model: Model, with_trial: bool) -> str:
-    from silica.inference import trial
-
-    answers = check_source(model)
-    played = (t for t in study.tasks.values() if model.name in (m.name for m in t.players))
-    if any(map(is_stale, played)):
-        usage.require_allowance(study, usage.used(study).requests)
-        if with_trial:
-            trial.check(model, model.answer)
-    return answers

@@ -1,6 +1,8 @@
 """From the MODEL of `silica certify` to a study file."""
 
+import os
 import re
+import textwrap
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -8,14 +10,14 @@ from typing import Any
 import yaml
 
 from silica.core.errors import SilicaError
-from silica.core.files import digest, write_text
-from silica.core.paths import locate
+from silica.core.files import digest, replacing
+from silica.core.paths import Folders, locate
 from silica.core.processes import note
 from silica.core.reading import read, suggestion, validate
 from silica.inference import contents, fitness
 from silica.inference.roster import HUB, USUAL_TAG
 from silica.study.config import Model, RosterFile
-from silica.study.study import CLASSICAL
+from silica.study.study import CLASSICAL, load_study
 
 PRESETS = Path(__file__).with_name("presets")
 STUDIES = Path("config/studies")
@@ -23,6 +25,7 @@ STUDIES = Path("config/studies")
 PRECISION = "BF16"
 NAME_LENGTH = 50  # leaves room for the rest of a study's name
 PLACE = ("repository", "file", "revision", "path")
+UNTRIED = "  # A trial of the server will write here how this model answers.\n"
 Entry = dict[str, Any]
 
 
@@ -36,21 +39,19 @@ def model_entry(model: str, **options: Any) -> Entry:
         flag = min(stray).replace("_", "-")
         raise SilicaError(f"--{flag} goes with an endpoint's URL, and {model} is none; remove it")
     checked = as_model(entry)
-    if checked.endpoint or checked.is_gguf:
+    if checked.is_gguf or not checked.backend.has_weights:
         if "quantisation" in given:
             raise SilicaError(f"{checked.name} keeps the precision it has; remove --quantisation")
     else:
         entry.setdefault("quantisation", PRECISION)
-    return entry | ({"endpoint": checked.endpoint} if checked.endpoint else {})
+    return entry | checked.model_dump(include={"endpoint"}, exclude_none=True)  # as it is tidied
 
 
 def fitted(entry: Entry) -> Entry:
-    """The entry, with what the model's own files or its server show that it needs."""
+    """The entry, with what the model's own files show that it needs."""
     model = as_model(entry)
-    if model.endpoint:
-        from silica.inference import trial
-
-        return entry | trial.settings_for(model, model.answer)
+    if not model.backend.has_weights:
+        return entry
     if (base := fitness.adapted_base(model)) and not model.adapter:
         own = {key: entry[key] for key in PLACE if key in entry}
         rest = {key: value for key, value in entry.items() if key not in PLACE}
@@ -81,7 +82,7 @@ def study_path(entry: Entry, quick: bool) -> Path:
     name = f"certify-{entry['name'][:NAME_LENGTH]}{'-quick' if quick else ''}"
     for candidate in (name, f"{name}-{_mark(entry, quick)[-8:]}"):
         path = STUDIES / f"{candidate}.yaml"
-        if not path.exists() or _mark(entry, quick).encode() in path.read_bytes():
+        if _is_free(path) or (path.is_file() and _mark(entry, quick).encode() in path.read_bytes()):
             return path
         note(f"Note: {path} is for another model, address or setting.")
     raise SilicaError(f"{path} belongs to another study; move it, or give the model a --name")
@@ -96,9 +97,36 @@ def write_study(path: Path, entry: Entry, quick: bool, asked: Entry | None = Non
         "# goes on from the runs that it has. It knows this file by the next line.\n"
         f"{_mark(asked or entry, quick)}\n"
         + yaml.safe_dump(head, sort_keys=False, allow_unicode=True, width=100)
+        + UNTRIED * (not as_model(entry).backend.has_weights)
         + (PRESETS / f"{'quick' if quick else 'full'}.yaml").read_text(encoding="utf-8")
     )
-    write_text(path, text)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("x", encoding="utf-8") as file:  # another may have appeared during the checks
+        file.write(text)
+
+
+def settle_by_trial(path: Path) -> None:
+    """Put what a trial finds in place of the line `UNTRIED`, if the study's file still has it."""
+    from silica.record.usage import require_affordable
+    from silica.simulation.setup import metered_setup
+
+    if UNTRIED.encode() not in path.read_bytes():
+        return
+    require_affordable(study := load_study(path.stem))
+    *_, model = study.models.values()
+    found = model.backend.best_settings(metered_setup(study, model))
+    added = {key: value for key, value in found.items() if key not in model.model_fields_set}
+    lines = textwrap.indent(yaml.safe_dump(added), "  ") if added else ""
+    with replacing(path) as scratch:
+        scratch.write_bytes(path.read_bytes().replace(UNTRIED.encode(), lines.encode()))
+
+
+def _is_free(path: Path) -> bool:
+    """Whether a study of this name would overwrite nothing, but what the workflow wrote for one."""
+    folders = Folders(path.stem)
+    were_played = (folders.results / ".since").is_file()
+    taken = [path] if were_played else [path, folders.results, folders.reports]
+    return not any(map(os.path.lexists, taken))
 
 
 def _mark(entry: Entry, quick: bool) -> str:
@@ -141,13 +169,12 @@ def _place(source: str) -> Entry:
 
 
 def _only_model(entry: Entry) -> str:
-    from silica.inference.endpoint import Endpoint
+    from silica.inference.client import Client
 
-    server = as_model(entry)
-    served = Endpoint(server).served() or []
+    served = Client(as_model(entry)).models() or []
     if len(served) != 1:
         choice = f"one of {', '.join(served[:20])}" if served else "its id; the server lists none"
-        raise SilicaError(f"say which model of {server.endpoint} you mean: --served-as {choice}")
+        raise SilicaError(f"say which model of {entry['endpoint']} you mean: --served-as {choice}")
     return served[0]
 
 

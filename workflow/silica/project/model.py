@@ -11,11 +11,13 @@ from silica.games.base import MAX_OPTIONS
 from silica.games.prompter import reply_format
 from silica.games.words import paragraphs
 from silica.inference import installation, receipt
+from silica.inference.backends.base import Setup
 from silica.inference.chat import ChatFormat
-from silica.inference.requests import Answering, Completion, Conversation, Question
+from silica.inference.requests import Completion, Conversation, Question
 from silica.inference.roster import Weights
 from silica.project import certify
 from silica.simulation.replies import NEVER
+from silica.study.config import Inference
 
 
 class Distribution(NamedTuple):
@@ -44,20 +46,16 @@ class Model:
         if schedule not in ("auto", "exact", "packed"):
             raise SilicaError(f"schedule: write auto, exact or packed, not '{schedule}'")
         model = certify.as_model(certify.fitted(certify.model_entry(str(source), **settings)))
-        self._scores, self._thinking = not model.endpoint or model.way == "score", model.thinking
-        self._engine: Answering
-        if model.endpoint:
-            from silica.inference.endpoint import Endpoint
-
-            self._engine = Endpoint(model)
-            return
-        if not installation.is_installed():
-            installation.install()
-        from silica.inference.engine import Engine
-
-        gguf, adapter = _files(model, threads or 1)
-        sizes: dict[str, Any] = {"schedule": schedule, "context": context, "threads": threads}
-        self._engine = Engine(gguf, adapter=adapter, plain=model.format == "plain", **sizes)
+        if model.backend.has_weights:
+            if not installation.is_installed():
+                installation.install()
+            sizes = {"schedule": schedule, "context": context, "threads": threads}
+            setup = Setup(engine=sizes, files=_files(model, threads or 1))
+        else:
+            setup = Setup(answer=model.answer, budget=Inference().budget_of(model))
+            model = model.model_copy(update=model.backend.best_settings(setup))
+        self._scores = model.backend.reads_logits or model.way == "score"
+        self._engine, self._thinking = model.backend.open(setup), model.thinking
 
     @overload
     def distribution(  # type: ignore[overload-overlap]

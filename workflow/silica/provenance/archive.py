@@ -11,32 +11,39 @@ from datetime import date
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+import yaml
 from pydantic import BaseModel
 
 from silica import __version__
 from silica.core.errors import SilicaError
 from silica.core.files import checksum, replacing, scratch_folder, write_text
 from silica.core.paths import HOME, locate
-from silica.core.reading import Name, validate
+from silica.core.reading import Name, read_yaml, validate
 from silica.experiments.people.experiment import custom_choices
 from silica.games.files import STORED as INPUTS
 from silica.games.files import for_archive
 from silica.games.language import LANGUAGES
 from silica.games.loading import GAMES, INERT, KEY, game_files
+from silica.inference.withheld import secrets_in
 from silica.record import ledger
 from silica.record.manifest import run_files
 from silica.record.runs import MEMBER, about_row, read_provenance
+from silica.record.served import engines_of
 from silica.record.set_aside import set_aside, summary, total
 from silica.record.usage import usage_files
 from silica.study.anchors import custom_anchors
+from silica.study.config import Model
 from silica.study.custom import CUSTOM_FILE, read_custom
 from silica.study.human.decisions import STORED, Decisions, Stored
 from silica.study.human.summary import SUMMARIES, Summaries
 from silica.study.registration import load_registration
 from silica.study.study import Study, study_file
 
-FORMAT_VERSION = 2  # 2 adds a study folder's custom files; an archive without any is still 1
+# 2 adds a study folder's custom files, and 3 entries of servers without their address. An archive
+# has the lowest version that holds it.
+FORMAT_VERSION = 3
 SUMS, ABOUT, CRATE = "SHA256SUMS", "provenance.json", "ro-crate-metadata.json"
+ROSTER = "config/models.yaml"
 MAX_BYTES = 50 * 10**9
 MEDIA = {
     ".parquet": "application/vnd.apache.parquet",
@@ -71,14 +78,17 @@ def pack(study: Study) -> None:
                 f"{study_file(study.name)}: models.{model.name}: reviewers will not have its file, "
                 "and its name does not say that it is a GGUF; add `gguf: true`, which redoes no run"
             )
+        _refuse_stored_secrets(study, model)
     files: dict[str, Path | bytes] = {
         **_settings(study),
+        **(withheld := _without_addresses(study)),
         **(custom := _custom_files(study)),
         **{p.as_posix(): p for p in _record(study)},
         **_ledgers(study),
     }
     files["config/config.yaml"] = f"study: {json.dumps(study.name)}\ninference: false\n".encode()
-    files[ABOUT] = json.dumps(_provenance(study, 2 if custom else 1), indent=1).encode()
+    version = 3 if withheld else 2 if custom else 1
+    files[ABOUT] = json.dumps(_provenance(study, version), indent=1).encode()
     sums = {name: _checksum(content) for name, content in files.items()}
     files[CRATE] = crate = json.dumps(_crate(study, sums), indent=1).encode()
     sums[CRATE] = _checksum(crate)
@@ -93,8 +103,7 @@ def pack(study: Study) -> None:
 
 def unpack(path: Path, folder: Path) -> dict[str, Any]:
     """Check every file and return the provenance. `folder` appears whole or not at all."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise SilicaError(f"{folder} is not empty; choose a new folder")
+    _require_empty(folder)
     with scratch_folder(folder.resolve()) as parent:
         scratch = parent / "unpacked"
         try:
@@ -104,8 +113,14 @@ def unpack(path: Path, folder: Path) -> dict[str, Any]:
             raise SilicaError(f"{path} is not a whole archive ({error}); fetch it again") from None
         except SilicaError as error:
             raise SilicaError(f"{path}: {error}") from None
+        _require_empty(folder)  # again, since checking a large archive takes minutes
         shutil.copytree(scratch, folder, dirs_exist_ok=True, copy_function=shutil.move)
     return about
+
+
+def _require_empty(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise SilicaError(f"{folder} is not empty; choose a new folder")
 
 
 def _extract(archive: zipfile.ZipFile, folder: Path) -> dict[str, Any]:
@@ -137,6 +152,38 @@ def _settings(study: Study) -> dict[str, Path]:
         names += [path.relative_to(root).as_posix() for path in sorted(found)]
     chosen = {f"config/studies/{study.name}.yaml": study_file(study.name)}
     return chosen | {name: locate(name) for name in names}
+
+
+def _without_addresses(study: Study) -> dict[str, bytes]:
+    """The study's file and the roster, written anew if they name a server. Comments are lost."""
+    archived = {name: entry for name, m in study.models.items() if (entry := m.as_archived())}
+    settings, roster = read_yaml(study_file(study.name)), read_yaml(locate(ROSTER))
+    changed = {}
+    if archived:
+        entries = (e if isinstance(e, dict) else {"name": e} for e in settings["models"])
+        models = [archived.get(str(entry["name"]), entry) for entry in entries]
+        changed[f"config/studies/{study.name}.yaml"] = settings | {"models": models}
+    local = {name: entry for name, entry in roster["models"].items() if "endpoint" not in entry}
+    if local != roster["models"]:
+        changed[ROSTER] = roster | {"models": local}
+    return {
+        name: yaml.safe_dump(content, sort_keys=False, allow_unicode=True).encode()
+        for name, content in changed.items()
+    }
+
+
+def _refuse_stored_secrets(study: Study, model: Model) -> None:
+    """Release 0.1.0 wrote all of `request` into run files and plans, and those cannot be edited."""
+    plan = study.folders.plan.read_text(encoding="utf-8") if study.folders.plan.exists() else ""
+    in_plan = any(json.dumps(secret) in plan for secret in secrets_in(model.request))
+    in_runs = any(any(secrets_in(engine.get("request"))) for engine in engines_of(study, model))
+    if (in_plan or in_runs) and "stored_request" not in model.accept:
+        where = "its run files" if in_runs else study.folders.plan
+        raise SilicaError(
+            f"{study_file(study.name)}: models.{model.name}: an earlier release copied the text "
+            f"under `request` into {where}, and an archive would publish it. If it holds no "
+            "secret, or the secret is revoked, write `accept: [stored_request]`."
+        )
 
 
 def _custom_files(study: Study) -> dict[str, Path | bytes]:

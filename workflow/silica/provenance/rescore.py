@@ -14,8 +14,8 @@ from silica.inference.roster import Weights
 from silica.record.identity import plain_answer
 from silica.record.manifest import run_files
 from silica.record.runs import MEMBER, about_row, prompt_of, read_run
-from silica.simulation.job import open_engine
 from silica.simulation.model import Decoding
+from silica.simulation.setup import local_setup
 from silica.study.study import Study, Task
 
 
@@ -72,7 +72,7 @@ def _with_model(
         recorded.append(row["probabilities"])
     roomiest = max((task for task, _, _ in picks), key=lambda task: task.context)
     differences = []
-    for number, scored in open_engine(roomiest, receipt, threads).score(questions):
+    for number, scored in model.backend.open(local_setup(roomiest, threads)).score(questions):
         pairs = zip(scored.probabilities, recorded[number], strict=True)
         differences.append(Difference(max(abs(a - b) for a, b in pairs), *picks[number][1:]))
     return differences

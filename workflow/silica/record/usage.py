@@ -1,5 +1,6 @@
 """What each cell has cost on a server, and the study's ceiling on requests."""
 
+import math
 from pathlib import Path
 from threading import Lock
 from typing import Any, Literal
@@ -8,8 +9,11 @@ from pydantic import BaseModel, ValidationError
 
 from silica.core.errors import SilicaError
 from silica.core.files import write_text
+from silica.games.seats import players_in
+from silica.record.served import stored_runs
 from silica.study.study import Study, Task, study_file
 
+DEFAULT_CEILING = 50_000
 MOST_FINGERPRINTS = 100
 
 
@@ -35,27 +39,53 @@ def used(study: Study) -> Usage:
     )
 
 
-def require_allowance(study: Study, requests: int) -> None:
-    ceiling = study.config.inference.max_requests
-    if ceiling is not None and requests >= ceiling:
+def requests_left(task: Task) -> dict[str, int]:
+    """By metered model, the most requests that the task's missing runs need, at one a decision."""
+    metered = [model.name for model in task.players if model.backend.is_metered]
+    if not metered or not (runs := task.runs - len(stored_runs(task))):
+        return {}
+    members, decisions = task.cell.members, runs * task.cell.most_decisions
+    seats = members.lineup(len(players_in(task.cell.game))) if members else metered
+    return {name: math.ceil(decisions * seats.count(name) / len(seats)) for name in metered}
+
+
+def estimate(study: Study) -> int:
+    return sum(sum(requests_left(task).values()) for task in study.tasks.values())
+
+
+def ceiling(study: Study) -> int:
+    return study.config.inference.max_requests or DEFAULT_CEILING
+
+
+def require_affordable(study: Study) -> None:
+    """Refuse to start what would pass the default ceiling. One that the user set is played up to."""
+    spent, needed = used(study).requests, estimate(study)
+    if needed and not study.config.inference.max_requests and spent + needed > DEFAULT_CEILING:
         raise SilicaError(
-            f"{study_file(study.name)}: inference.max_requests: the study has made its {ceiling:,} "
-            "requests. Replies so far are kept; raise the ceiling, and run the same command again."
+            f"{study_file(study.name)}: inference.max_requests: the study may need {needed:,} "
+            f"{'more ' * bool(spent)}requests, and the default ceiling is {DEFAULT_CEILING:,}, so "
+            f"none was sent. `silica plan --study {study.name}` gives the tokens. Play fewer cells "
+            f"or runs, or write `inference: {{max_requests: {spent + needed * 11 // 10}}}`."
         )
 
 
 class Meter:
-    """Counts one task's requests. One job at a time talks to servers, so no other count moves."""
+    """Counts the requests for one purpose. One job at a time talks to servers, so no other moves."""
 
-    def __init__(self, task: Task) -> None:
-        self._study, self._lock = task.study, Lock()
-        self._path = task.study.folders.results / f"usage/{task.model_name}/{task.cell.name}.json"
+    def __init__(self, study: Study, model: str, purpose: str) -> None:
+        self._study, self._lock = study, Lock()
+        self._path = study.folders.results / f"usage/{model}/{purpose}.json"
         self.usage = _read(self._path) if self._path.exists() else Usage()
-        self._elsewhere = used(task.study).requests - self.usage.requests
+        self._elsewhere = used(study).requests - self.usage.requests
 
     def sending(self) -> None:
         with self._lock:
-            require_allowance(self._study, self._elsewhere + self.usage.requests)
+            if self._elsewhere + self.usage.requests >= (most := ceiling(self._study)):
+                raise SilicaError(
+                    f"{study_file(self._study.name)}: inference.max_requests: the study has made "
+                    f"its {most:,} requests. Replies so far are kept; raise the ceiling, and run "
+                    "the same command again."
+                )
             self.usage.requests += 1
             write_text(self._path, self.usage.model_dump_json(indent=1))
 

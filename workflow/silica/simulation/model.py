@@ -89,7 +89,7 @@ class ModelPlayers:
         thoughts = self._texts(turns, until)
         asked = [(turn.prompt, thought.text) for turn, thought in zip(turns, thoughts, strict=True)]
         return [
-            Answer(*scored[:2], *thought)
+            Answer(*scored[:2], thought.text, thought.cut_short)
             for scored, thought in zip(self._scores(asked), thoughts, strict=True)
         ]
 
@@ -100,11 +100,12 @@ class ModelPlayers:
         ]
 
     def _free_text(self, turns: list[Turn]) -> list[Answer]:
+        answers = []
         texts = self._texts(turns, replies.END_OF_STRING)
-        return [
-            Answer(text=text if turn.prompt.schema else replies.unescape(text), cut_short=cut)
-            for turn, (text, cut) in zip(turns, texts, strict=True)
-        ]
+        for turn, (text, cut_short, unread) in zip(turns, texts, strict=True):
+            said = text if turn.prompt.schema or unread else replies.unescape(text)
+            answers.append(Answer(text=said, cut_short=cut_short, invalid=unread))
+        return answers
 
     def _scores(self, asked: Sequence[tuple[Prompt, str | None]]) -> list[Scored]:
         questions = [self._decoding.question(prompt, text) for prompt, text in asked]
@@ -154,10 +155,12 @@ def answer_in(
     """The choice that a generated reply names, or else the fallback."""
     count = len(prompt.options)
     choice = replies.choice_in(written.text, prompt, decoding.thinking, decoding.reason)
+    if "<think>" in written.text.rpartition("</think>")[2]:  # whatever it names is a draft
+        choice = None
     weights = [float(index == (choice or 0)) for index in range(count)]
     if choice is None and random_fallback:
         weights = [1 / count] * count
-    return Answer(weights, None, *written, invalid=choice is None)
+    return Answer(weights, None, written.text, written.cut_short, invalid=choice is None)
 
 
 def falls_back_at_random(game: object) -> bool:

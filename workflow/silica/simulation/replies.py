@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from silica.games.prompt import INVITATION, Prompt, reason_key
+from silica.games.prompt import INVITATION, Prompt, as_label, reason_key
 
 # Where a completion stops; the first group is what is kept.
 END_OF_STRING = r'((?:[^"\\]|\\.)*)"'
@@ -16,15 +16,18 @@ NEVER = r"(?!)()"
 
 def schema_of(prompt: Prompt, invitation: str = "") -> str:
     """JSON Schema of the legal replies. Strict servers want every key, so a reason is a must."""
-    if not prompt.options:
+    if prompt.schema:
         return prompt.schema
-    is_word = prompt.opening.endswith('"')
-    labels = list(prompt.labels) if is_word else list(map(int, prompt.labels))
-    keys: dict[str, Any] = {
-        prompt.opening.split('"')[1]: {"type": "string" if is_word else "integer", "enum": labels}
-    }
-    if reason := _invited(prompt, invitation):
-        keys[reason] = {"type": "string"}
+    keys: dict[str, Any]
+    if prompt.options:
+        is_word = prompt.opening.endswith('"')
+        labels = list(prompt.labels) if is_word else list(map(int, prompt.labels))
+        form = {"type": "string" if is_word else "integer", "enum": labels}
+        keys = {prompt.opening.split('"')[1]: form}
+        if reason := _invited(prompt, invitation):
+            keys[reason] = {"type": "string"}
+    else:
+        keys = {prompt.opening.split('"')[-3]: {"type": "string"}}
     closed = {"required": list(keys), "additionalProperties": False}
     return json.dumps({"type": "object", "properties": keys} | closed)
 
@@ -48,9 +51,17 @@ def choice_in(
         alike = [k for k in found if k.casefold() == key.casefold()]
         if key in found or alike:
             value = found[key if key in found else alike[-1]]
-            said = f"{value:g}" if isinstance(value, float) else str(value).strip().casefold()
+            as_written = str(value).strip().casefold()  # a label may itself end in ".0"
+            said = (
+                as_written if isinstance(value, str) and as_written in labels else as_label(value)
+            )
             return labels.index(said) if said in labels else None
     return None
+
+
+def was_misread(text: str) -> bool:
+    """Whether release 0.1.0 may have read a reply otherwise: a cut-off thought, or "57.0"."""
+    return "<think>" in text.rpartition("</think>")[2] or bool(re.search(r"\d\.0+\b", text))
 
 
 def _invited(prompt: Prompt, invitation: str) -> str:

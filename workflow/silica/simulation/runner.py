@@ -70,7 +70,7 @@ class Run:
         if move.options:
             move.decision.action = move.options[draw(answer.probabilities, self.seed, index)]
         else:
-            move.decision.text = answer.text or ""
+            move.decision.text = "" if answer.invalid else answer.text or ""  # nobody hears it
 
 
 def play(cell: Cell, seeds: Iterable[tuple[int, int]], players: Players | None) -> Iterator[Run]:

@@ -26,3 +26,9 @@ def study_named(name: str | None) -> Study:
             config = {key: config[key] for key in config if key in Choice.model_fields}
         name = validate(Choice, config, path).study
     return load_study(name)
+
+
+def inference_is_off() -> bool:
+    """Whether config/config.yaml forbids the use of any model, as an unpacked archive's does."""
+    config = read_yaml(locate("config/config.yaml"))
+    return isinstance(config, dict) and config.get("inference") is False

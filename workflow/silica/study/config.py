@@ -116,6 +116,10 @@ class Inference(Strict):
     """A ceiling on the study's requests to endpoints, retries and trials included. Without it, a
     study that may need over 50,000 does not start."""
 
+    def budget_of(self, model: Weights) -> int:
+        """Tokens for a generated reply, with any thinking."""
+        return self.reply_tokens + self.thinking_tokens * model.thinking
+
 
 class Plan(Strict):
     """A study's own plan. It may be given as its DOI alone, or its name."""

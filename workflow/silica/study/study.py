@@ -79,12 +79,14 @@ class Task:
         return max(self.study.config.inference.context, needed)
 
     @property
+    def varies_temperature(self) -> bool:
+        baseline = self.study.declared.get(f"{self.cell.game.name}.{BASELINE}", self.cell)
+        return self.cell.apparatus.temperature != baseline.apparatus.temperature
+
+    @property
     def loses_its_temperature(self) -> bool:
         """Whether the cell varies the temperature, and the model's `request` undoes that."""
-        baseline = self.study.declared.get(f"{self.cell.game.name}.{BASELINE}")
-        if not (baseline and any("temperature" in model.request for model in self.players)):
-            return False
-        return self.cell.apparatus.temperature != baseline.apparatus.temperature
+        return any("temperature" in m.request for m in self.players) and self.varies_temperature
 
     def seed(self, run: int) -> int:
         return seed_of(self.study.config.seed, self.model_name, self.cell.name, run)

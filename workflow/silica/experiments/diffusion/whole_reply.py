@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from pydantic_core import from_json
 
 from silica.experiments.diffusion.game import NEW, YES
+from silica.games.prompt import after_thinking, as_label
 
 RECRUIT = ("age", "gender", "traits", "occupation", "tie")
 
@@ -55,7 +56,7 @@ def read(reply: str, fields: Mapping[str, Field]) -> dict[str, int | str] | None
 
 def _object_in(reply: str) -> dict[str, Any]:
     """The message comes last, so one that its budget cut off is kept as far as it goes."""
-    text = reply.rpartition("</think>")[2]
+    text = after_thinking(reply)
     text = text[max(text.find("{"), 0) :]
     with suppress(ValueError, TypeError, RecursionError):
         return dict(json.JSONDecoder(strict=False).raw_decode(text)[0])
@@ -73,7 +74,7 @@ def _value(role: str, value: Any, options: Mapping[str | int, int]) -> int | str
     if isinstance(value, bool) and role in ("influenced", "change_tie", "send"):
         return int(value)
     by_label = {str(label).casefold(): option for label, option in options.items()}
-    text = str(value).strip().casefold()
+    text = as_label(value)
     number = re.fullmatch(r"\D*(\d{1,3})", text)
     if text in by_label or not number:
         return by_label[text]

@@ -1,13 +1,37 @@
 """What the rest of the package may know about the program that runs a model."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cache
-from typing import TYPE_CHECKING, ClassVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from silica.core.discovery import import_all, subclasses
+from silica.inference.origin import Origin
+from silica.inference.requests import Answering
 
 if TYPE_CHECKING:
     from silica.inference.roster import Weights
+
+
+class Meter(Protocol):
+    def sending(self) -> None: ...
+
+    def received(self, reply: dict[str, Any]) -> None: ...
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What a back end is told of the study that uses it. It reads the fields that apply to it."""
+
+    engine: dict[str, Any] = field(default_factory=dict)  # keyword arguments of our own engine
+    files: tuple[Path, Path | None] | None = None  # a GGUF and adapter, in place of the receipt's
+    answer: str | None = None  # the entry's way to answer
+    budget: int = 128  # tokens of a generated reply, with any thinking that the entry allows
+    meter: Meter | None = None
+    earlier: Origin = field(default_factory=Origin)  # of the study's replies so far
+    heard: Callable[[Origin], object] = lambda origin: None  # told before a reply is handed over
 
 
 class Backend(ABC):
@@ -40,6 +64,18 @@ class Backend(ABC):
     @abstractmethod
     def check(self) -> str:
         """Raise unless the model is there and can play. It is asked nothing."""
+
+    @abstractmethod
+    def provenance(self) -> dict[str, Any]:
+        """What a run file says of the model, under `weights`."""
+
+    @abstractmethod
+    def open(self, setup: Setup, try_again: bool = False) -> Answering:
+        """The model, ready to answer. With `try_again`, a trial that it has passed is repeated."""
+
+    def best_settings(self, setup: Setup) -> dict[str, Any]:
+        """Keys to add to the entry, where asking the model shows that they suit it better."""
+        return {}
 
 
 def backend_of(model: "Weights") -> Backend:

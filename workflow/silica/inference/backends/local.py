@@ -1,8 +1,11 @@
 """Weights on this machine, which our own engine runs through llama.cpp."""
 
+from typing import Any
+
 from silica.core.files import digest
-from silica.inference.backends.base import Backend
-from silica.inference.receipt import is_ready, read_receipt
+from silica.inference.backends.base import Backend, Setup
+from silica.inference.receipt import is_ready, read_receipt, verified
+from silica.inference.requests import Answering
 from silica.inference.roster import Weights
 
 
@@ -27,6 +30,15 @@ class Local(Backend):
             check_source(self.model)
         fitness.check_player(self.model)
         return f"{self.model.source} can be read, and can play"
+
+    def provenance(self) -> dict[str, Any]:
+        return verified(self.model).provenance()
+
+    def open(self, setup: Setup, try_again: bool = False) -> Answering:
+        from silica.inference.engine import Engine
+
+        gguf, adapter = setup.files or ((made := verified(self.model)).gguf, made.adapter_gguf)
+        return Engine(gguf, adapter=adapter, plain=self.model.format == "plain", **setup.engine)
 
 
 def check_source(weights: Weights) -> str:

@@ -13,7 +13,7 @@ from silica.plan.changes import changes, in_words
 from silica.plan.frozen import frozen_plan
 from silica.plan.keys import plan_name
 from silica.record.players import Player, players_of
-from silica.record.served import flaws
+from silica.record.served import flaws, how_asked, origin_of
 from silica.record.set_aside import set_aside, summary
 from silica.report.methods.design import appendix, design, spaced, table_of
 from silica.report.methods.document import (
@@ -86,10 +86,10 @@ def _models(study: Study, players: list[Player]) -> Blocks:
     yield Heading("Models")
     for player in players:
         model, adapter = player.model, player.weights.get("adapter")
-        if model.endpoint:
-            named = in_words(player.about.get("engine", {}).get("answered_as"))
-            sent = f" Each request added {in_words(model.request)}." if model.request else ""
-            yield f"{model.name}: a server's {player.source}, which answered as {named}.{sent}"
+        if not model.backend.has_weights:
+            known = origin_of(study, model)
+            named = f"a server's {player.source}, which answered as {in_words(known.answered_as)}"
+            yield " ".join([f"{model.name}: {named}.", *how_asked(model, known)])
             continue
         origin = f"revision {player.revision}" if model.repository else player.revision
         origin += f", with the adapter {in_words(adapter)}" if adapter else ""
@@ -126,7 +126,7 @@ def _decoding(study: Study) -> Blocks:
     if used := [words for words, applies in limits.items() if applies]:
         yield f"Token budgets were {listed(used)}."
     temperatures = sorted({task.cell.apparatus.temperature for task in tasks})
-    local = any(not model.endpoint for task in tasks for model in task.players)
+    local = any(model.backend.has_weights for task in tasks for model in task.players)
     yield (
         f"The temperature was {listed((f'{t:g}' for t in temperatures), 'or')}. "
         + "Local weights had no top-k, top-p or repeat penalty. " * local
