@@ -122,7 +122,7 @@ class Endpoint:
         return reply
 
     def written(self, reply: dict[str, Any], completion: Completion) -> Written:
-        """All that the model wrote, with any thought in <think>; or the field that was asked for."""
+        """The field that was asked for, or else the whole reply with any thought in <think>."""
         choice, conversation = reply["choices"][0], completion.conversation
         text, cut_short = messages.text_of(choice["message"]), messages.is_cut_short(choice)
         thought = messages.thought_of(choice["message"])

@@ -131,7 +131,7 @@ def _without_thinking(server: Endpoint, asked: Completion) -> dict[str, Any]:
 
 
 def _ignores_top_k(server: Endpoint) -> bool:
-    """With `top_k: 1` there is one possible reply, so two different ones show that it is ignored."""
+    """`top_k: 1` allows one reply, so two different ones show that it is ignored."""
     body = server.request(Completion(ANY_WORDS, "", 12, 1, 0))
     if "top_k" not in body:
         return False

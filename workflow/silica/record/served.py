@@ -11,10 +11,10 @@ from silica.core.files import digest
 from silica.core.phrases import listed
 from silica.inference.origin import MARKS, Fit, Origin, is_same_model
 from silica.inference.receipt import checksum_of
+from silica.inference.roster import Weights
 from silica.record.identity import decoding, identities
 from silica.record.journal import Journal, journal_of
 from silica.record.manifest import read_manifest, run_key
-from silica.study.config import Model
 from silica.study.study import Study, Task
 
 ORIGIN = "origin "  # begins a journal's key
@@ -63,13 +63,13 @@ def flaws(study: Study) -> list[Departure]:
     return [found for found in departures(study) if found.is_flaw]
 
 
-def pooling(study: Study, model: Model) -> str | None:
+def pooling(study: Study, model: Weights) -> str | None:
     """A sentence, if this model's runs hold replies of a model that the study did not accept."""
     found = _who_answered(model, _in_runs(study, model))
     return ". ".join(one.actual for one in found if one.is_flaw) or None
 
 
-def how_asked(model: Model, origin: Origin) -> Iterator[str]:
+def how_asked(model: Weights, origin: Origin) -> Iterator[str]:
     """Sentences on what the requests held, beyond the study's own settings."""
     fitted = origin.fitted or Fit()
     if added := fitted.request | model.published_request:
@@ -92,11 +92,12 @@ def decoding_as_sent(task: Task, fitted: Fit | None = None) -> dict[str, Any]:
     return ours | {"budget": ours["budget"] + fitted.room} | given
 
 
-def origin_of(study: Study, model: Model) -> Origin:
+def origin_of(study: Study, model: Weights) -> Origin:
     """The origin of all of a model's replies so far, in unfinished runs too."""
     found = _in_runs(study, model)
     for task in tasks_of(study, model):
-        entries = Journal(journal_of(task, model)).earlier
+        (seated,) = (player for player in task.players if player.name == model.name)
+        entries = Journal(journal_of(task, seated)).earlier
         for key, entry in entries.items():
             if key.startswith(ORIGIN):
                 found |= Origin.model_validate(entry)
@@ -114,7 +115,7 @@ def keep(origin: Origin, journal: Journal) -> None:
         journal.earlier[key] = entry
 
 
-def tasks_of(study: Study, model: Model) -> list[Task]:
+def tasks_of(study: Study, model: Weights) -> list[Task]:
     """The tasks in which a model answers that has no weights here; none for any other."""
     tasks = () if model.backend.has_weights else study.tasks.values()
     return [t for t in tasks if any(player.name == model.name for player in t.players)]
@@ -129,7 +130,7 @@ def stored_runs(task: Task) -> list[Path]:
     return [path for path in paths if path.stem.rpartition("-")[0] in keys]
 
 
-def engines_of(study: Study, model: Model) -> Iterator[dict[str, Any]]:
+def engines_of(study: Study, model: Weights) -> Iterator[dict[str, Any]]:
     """What each of a served model's runs says under `engine`."""
     from silica.record.runs import MEMBER, about_row, read_provenance  # it imports polars
 
@@ -138,7 +139,7 @@ def engines_of(study: Study, model: Model) -> Iterator[dict[str, Any]]:
             yield about_row({MEMBER: model.name}, read_provenance(path)).get("engine", {})
 
 
-def _in_runs(study: Study, model: Model) -> Origin:
+def _in_runs(study: Study, model: Weights) -> Origin:
     found = Origin()
     for engine in engines_of(study, model):
         names = [name for name in engine.get("answered_as", ()) if name != UNNAMED]
@@ -147,7 +148,7 @@ def _in_runs(study: Study, model: Model) -> Origin:
     return found
 
 
-def _who_answered(model: Model, origin: Origin) -> Iterator[Departure]:
+def _who_answered(model: Weights, origin: Origin) -> Iterator[Departure]:
     def departure(actual: str, acceptance: str) -> Departure:
         is_flaw = acceptance not in model.accept
         return Departure(model.name, "Served model", "One, as named", actual, is_flaw)
@@ -162,7 +163,7 @@ def _who_answered(model: Model, origin: Origin) -> Iterator[Departure]:
         yield departure(f"It asked for {asked!r}, and {answered!r} answered", "name")
 
 
-def _own_samplers(model: Model, origin: Origin) -> str | None:
+def _own_samplers(model: Weights, origin: Origin) -> str | None:
     if (fitted := origin.fitted) is None:
         return None
     if fitted.ignores_top_k:

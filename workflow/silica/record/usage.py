@@ -58,7 +58,7 @@ def ceiling(study: Study) -> int:
 
 
 def require_affordable(study: Study) -> None:
-    """Refuse to start what would pass the default ceiling. One that the user set is played up to."""
+    """Refuse to start what could pass the default ceiling. A study's own is played up to."""
     spent, needed = used(study).requests, estimate(study)
     if needed and not study.config.inference.max_requests and spent + needed > DEFAULT_CEILING:
         raise SilicaError(
@@ -70,7 +70,7 @@ def require_affordable(study: Study) -> None:
 
 
 class Meter:
-    """Counts the requests for one purpose. One job at a time talks to servers, so no other moves."""
+    """Counts a cell's or the trials' requests. No other moves, since one job at a time asks."""
 
     def __init__(self, study: Study, model: str, purpose: str) -> None:
         self._study, self._lock = study, Lock()
