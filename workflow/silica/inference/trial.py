@@ -7,6 +7,7 @@ from typing import Any
 from silica.core.errors import SilicaError
 from silica.games.prompt import after_thinking
 from silica.inference import messages
+from silica.inference.backends.base import Setup
 from silica.inference.client import ServerError
 from silica.inference.endpoint import ANY_JSON, REASONING_TOKENS, Endpoint
 from silica.inference.origin import Fit
@@ -36,13 +37,13 @@ NO_THINKING: dict[str, Any] = {
 }
 
 
-def fit(server: Endpoint, answer: str | None, budget: int) -> None:
+def fit(server: Endpoint, setup: Setup) -> None:
     """Settle how the server is asked, and raise unless that gives a legal reply.
 
     Where a study has replies already, its server is asked as it was for those.
     """
-    model, schema = server.model, SCHEMA if answer == "structured" else ""
-    asked = Completion(ASKED._replace(thinking=model.thinking), "", budget, 0.7, 0, schema)
+    model, schema = server.model, SCHEMA if setup.answer == "structured" else ""
+    asked = Completion(ASKED._replace(thinking=model.thinking), "", setup.budget, 0.7, 0, schema)
     if server.origin.fitted:
         reply = server.reply(server.request(asked))
     else:
@@ -51,11 +52,11 @@ def fit(server: Endpoint, answer: str | None, budget: int) -> None:
         if not model.thinking and _thinks(server, asked, reply):
             reply = _without_thinking(server, asked)
         _amend(server, ignores_top_k=_ignores_top_k(server))
-    if answer == "score":
+    if setup.answer == "score":
         if server.fit.room:
             raise SilicaError(f"{model.name} thinks first; remove its `answer: score`")
         server.steps(ASKED, '{"' if model.prefill else "", 2)
-    if not model.prefill:  # with it, the reply's form is written for the model
+    if setup.plays and not model.prefill:  # a prefill writes the reply's form for the model
         _require_legal(server, asked, reply)
 
 

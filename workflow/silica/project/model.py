@@ -52,7 +52,7 @@ class Model:
             sizes = {"schedule": schedule, "context": context, "threads": threads}
             setup = Setup(engine=sizes, files=_files(model, threads or 1))
         else:
-            setup = Setup(answer=model.answer, budget=Inference().budget_of(model))
+            setup = Setup(answer=model.answer, budget=Inference().budget_of(model), plays=False)
             model = model.model_copy(update=model.backend.best_settings(setup))
         self._scores = model.backend.reads_logits or model.way == "score"
         self._engine, self._thinking = model.backend.open(setup), model.thinking

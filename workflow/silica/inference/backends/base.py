@@ -29,6 +29,7 @@ class Setup:
     files: tuple[Path, Path | None] | None = None  # a GGUF and adapter, in place of the receipt's
     answer: str | None = None  # the entry's way to answer
     budget: int = 128  # tokens of a generated reply, with any thinking that the entry allows
+    plays: bool = True  # whether it must be able to give a legal reply
     meter: Meter | None = None
     earlier: Origin = field(default_factory=Origin)  # of the study's replies so far
     heard: Callable[[Origin], object] = lambda origin: None  # told before a reply is handed over

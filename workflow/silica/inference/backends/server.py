@@ -50,7 +50,7 @@ class Server(Backend):
         server = Endpoint(model, setup.earlier, setup.meter)
         if try_again or not earlier:
             self.check()
-            trial.fit(server, setup.answer, setup.budget)
+            trial.fit(server, setup)
         server.heard = setup.heard
         return server
 
