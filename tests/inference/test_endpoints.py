@@ -10,10 +10,9 @@ import pytest
 
 from silica.analysis.cautions import of_audits
 from silica.analysis.results import Results
-from silica.analysis.robustness import stability
 from silica.core.errors import SilicaError
 from silica.experiments.paper.departures import deviations
-from silica.inference import endpoint
+from silica.inference.origin import Origin
 from silica.provenance.verify import verify
 from silica.record.manifest import run_files
 from silica.record.outcomes import aggregate
@@ -24,13 +23,15 @@ from silica.simulation import model
 from silica.simulation.recording import context_of
 from silica.study.anchors import load_anchors
 from support.commands import SMALL, check_out, run
-from support.servers import DEFECT, KEY, completion, played, python_server, served
+from support.servers import DEFECT, KEY, always, completion, played, python_server, served
+
+KEYED = {"key_variable": "OPENAI_API_KEY"}
 
 
 def test_failures_are_retried_and_bad_replies_are_counted(workdir, mock):
     mock.cues = [429, 500, 503, "torn", b"", {"choices": []}, "slow"]
     mock.cues += [completion('{"action": "def', "length"), completion(""), completion(None)]
-    rows = played(served(mock.url, concurrency=1, timeout=0.5))
+    rows = played(served(mock.url, concurrency=1, timeout=0.5, retries=7, **KEYED))
     assert len(mock.bodies) == 12 + 7
     assert (rows["invalid"].sum(), rows["cut_short"].sum()) == (3, 1)
     assert rows.filter(~pl.col("invalid"))["text"].to_list() == [DEFECT] * 9
@@ -40,7 +41,7 @@ def test_failures_are_retried_and_bad_replies_are_counted(workdir, mock):
 def test_no_reply_is_paid_for_twice(workdir, mock):
     mock.cues, mock.otherwise = [completion(DEFECT)] * 8, 500
     with pytest.raises(SilicaError, match="Replies so far are kept") as raised:
-        played(served(mock.url, retries=1))
+        played(served(mock.url, retries=1, **KEYED))
     assert KEY not in str(raised.value)
     mock.bodies, mock.otherwise = [], completion(DEFECT)
     assert played(served(mock.url)).height == 12
@@ -82,7 +83,8 @@ def test_a_second_served_model_is_refused_in_a_run_after_a_stop_and_in_another_c
     mock.otherwise = completion(DEFECT, model="mock-2")
     with pytest.raises(SilicaError, match="now answers as"):
         played(other)
-    played(renewed := served(mock.url, revision="second"))
+    mock.models = ["mock-2"]
+    played(renewed := served(mock.url, served_as="mock-2"))
     assert read_run(run_files(renewed)[0])[1]["engine"]["answered_as"] == ["mock-2"]
     assert flaws(renewed.study) == []
 
@@ -98,10 +100,10 @@ def test_runs_made_from_the_journal_alone_name_who_answered(workdir, mock, monke
 
 
 def test_a_stored_record_of_two_served_models_opens_and_is_flagged(workdir, mock, monkeypatch):
-    monkeypatch.setattr("silica.record.served.answered_as", lambda *_: ())  # as the release played
+    monkeypatch.setattr("silica.record.served.origin_of", lambda *_: Origin())  # as if unchecked
     played(served(mock.url))
-    mock.otherwise = completion(DEFECT, model="mock-2")
-    played(task := served(mock.url, study={"runs": {"repeated": 4}}))
+    always(mock, completion(DEFECT, model="mock-2"))
+    played(task := served(mock.url, study={"runs": {"repeated": 4}}, accept=["name"]))
     study, said = task.study, "different served models, 'mock-1' and 'mock-2'"
     aggregate(study, "dilemma.baseline")
     assert any(said in row.actual for row in deviations(study, load_anchors()))
@@ -126,9 +128,7 @@ def test_a_temperature_that_is_not_sent_is_not_recorded_or_tested(workdir, mock,
     assert {body.get("temperature") for body in mock.bodies} == {sent}
     results = Results(study, ["*.baseline", "*.design"])
     assert results.sample("Served", cells[0]).n == 3
-    assert stability(results, "Served", "dilemma", "design").absent == (
-        "its temperature was never sent"
-    )
+    assert list(study.cells) == cells[:1]
     listed = [row.actual for row in deviations(study, load_anchors()) if row.topic == "Endpoints"]
     assert listed[:2] == [f"`temperature` is {said}", "`max_tokens` is always sent as 9"]
     assert cells[1] in listed[2]
@@ -160,7 +160,7 @@ def test_reasoning_that_the_server_sets_apart_is_kept(workdir, mock):
     rows = played(served(mock.url, thinking=True))
     assert not rows["invalid"].any()
     assert set(rows["action"]) == {rows["options"][0][list(rows["labels"][0]).index("defect")]}
-    assert rows["text"][0].startswith("Say")
+    assert rows["text"][0].startswith("<think>Say")
 
 
 def test_recognition_reads_both_fields_from_a_whole_reply(workdir, mock):
@@ -171,7 +171,12 @@ def test_recognition_reads_both_fields_from_a_whole_reply(workdir, mock):
 
 @pytest.mark.parametrize(
     ("cue", "message"),
-    [(401, "OPENAI_API_KEY"), (404, "served_as"), (400, "`request`"), (b"<html>", "ends in /v1")],
+    [
+        (401, "No key was sent.*`key_variable`"),
+        (404, "served_as"),
+        (400, "`request`"),
+        (b"<html>", "ends in /v1"),
+    ],
 )
 def test_a_refusal_names_the_fix(workdir, mock, cue, message):
     mock.otherwise = cue
@@ -182,8 +187,8 @@ def test_a_refusal_names_the_fix(workdir, mock, cue, message):
 def test_the_check_costs_nothing_and_names_the_models(workdir, mock):
     mock.models = ["one", "two"]
     with pytest.raises(SilicaError, match="one of one, two"):
-        endpoint.Endpoint(served(mock.url).model).check()
-    assert mock.bodies == []
+        served(mock.url).model.backend.check()
+    assert mock.bodies == mock.trials == []
 
 
 @pytest.mark.parametrize(
@@ -211,7 +216,7 @@ def test_the_workflow_runs_on_a_real_server(workdir, gguf):
     small = {"runs": {"repeated": 1}, "inference": {"reply_tokens": 12}}
     check_out(workdir)
     with python_server(gguf(SMALL, "Q8_0")) as url:
-        task = served(url, study=small)
+        task = served(url, study=small, served_as=gguf(SMALL, "Q8_0").stem)
         result = run("snakemake", "table_s1", "--cores", 1, "--config", "study=served")
     assert result.returncode == 0, result.stdout
     assert "as served" in Path("reports/served/tables/table_s1.md").read_text()

@@ -18,7 +18,6 @@ from silica.inference.receipt import is_ready, verified
 from silica.inference.requests import Completion, Conversation, Question
 from silica.inference.roster import Weights
 from silica.inference.tokens import Tokeniser
-from silica.pipeline.preflight import check_player
 from silica.project import certify
 from silica.simulation.replies import NEVER
 from support.commands import SMALL, build_weights
@@ -174,9 +173,9 @@ def test_ready_ggufs_are_known_by_their_content(root, built, expected, workdir):
         assert again == blob
         assert in_logs(Engine(blob, threads=1, adapter=adapter), expected["lora-merged"]) < 0.15
     with pytest.raises(SilicaError, match="is a LoRA adapter; name its base"):
-        check_player(Weights(name="m", path=lora))
+        Weights(name="m", path=lora).backend.check()
     with pytest.raises(SilicaError, match="is a model, not a LoRA adapter"):
-        check_player(Weights(name="m", path=blob, adapter={"path": blob}))
+        Weights(name="m", path=blob, adapter={"path": blob}).backend.check()
 
 
 def test_certify_finds_the_base_of_an_adapter(root, workdir):
@@ -228,19 +227,19 @@ def model_of(kind, **config):
 def test_what_cannot_play_is_refused_from_its_config(workdir, files, message):
     toolchain.llama_source()
     with pytest.raises(SilicaError, match=message):
-        check_player(Weights(name="m", path=folder_with(files)))
+        Weights(name="m", path=folder_with(files)).backend.check()
 
 
 @pytest.mark.parametrize("setting", [{"use_dora": True}, {"modules_to_save": ["lm_head"]}])
 def test_an_adapter_that_would_be_applied_in_part_is_refused(root, workdir, setting):
     files = {"adapter_config.json": LORA | setting, "adapter_model.safetensors": ""}
     with pytest.raises(SilicaError, match=f"`{next(iter(setting))}`. Merge it"):
-        check_player(Weights(name="m", path=root / "llama", adapter={"path": folder_with(files)}))
+        Weights(name="m", path=root / "llama", adapter={"path": folder_with(files)}).backend.check()
 
 
 def test_a_model_on_the_hub_is_judged_without_its_weights(workdir):
     with pytest.raises(SilicaError, match="is a BertModel"):
-        check_player(Weights(name="m", repository="sentence-transformers/all-MiniLM-L6-v2"))
+        Weights(name="m", repository="sentence-transformers/all-MiniLM-L6-v2").backend.check()
     assert certify.fitted(certify.model_entry("hf.co/HuggingFaceTB/SmolLM2-135M")) == {
         "name": "SmolLM2-135M",
         "repository": "HuggingFaceTB/SmolLM2-135M",

@@ -10,7 +10,8 @@ import pytest
 from silica.analysis.results import Results
 from silica.analysis.served import unseen_note
 from silica.core.errors import SilicaError
-from silica.inference import logprobs, toolchain, trial
+from silica.inference import logprobs, toolchain
+from silica.inference.backends.base import Setup
 from silica.inference.engine import Engine
 from silica.inference.logprobs import Step
 from silica.inference.requests import Conversation, Question
@@ -139,6 +140,15 @@ def test_a_server_without_log_probabilities_is_named(workdir, mock):
         played(served(mock.url, answer="score"))
 
 
+@pytest.mark.parametrize("choice", [{"def": 0.7, "co": 0.7}, {"def": 1.5}, {"def": math.nan}])
+def test_probabilities_that_sum_to_more_than_one_are_refused(workdir, mock, choice):
+    mock.otherwise = listing(*OPENING, choice, "ect", '"}')
+    with pytest.raises(SilicaError, match="sum to more than 1"):
+        played(served(mock.url, answer="score"))
+    mock.otherwise = listing(*OPENING, {"def": 0.702, "co": 0.3}, "ect", '"}')  # rounding
+    assert played(served(mock.url, answer="score"))["text"].null_count() == 12
+
+
 def furthest_from_the_engine(rows, gguf):
     rows = list(rows.unique("user").iter_rows(named=True))
     with Engine(gguf, threads=1) as engine:
@@ -151,11 +161,10 @@ def test_llama_cpp_pythons_server_is_scored_or_generates_and_takes_no_prefill(wo
     small = {"runs": {"repeated": 1}, "games": {"dilemma": {"rounds": 1}}}
     small["inference"] = {"reply_tokens": 8}
     with python_server(gguf(SMALL, "Q8_0")) as url:
-        settings = trial.settings_for(served(url).model, None)
-        assert (settings["answer"], "prefill" in settings) == ("score", False)
-        with pytest.raises(SilicaError, match="remove `answer: structured`"):
-            trial.check(served(url, retries=0).model, "structured")
-        rows = played(task := served(url, study=small, **settings))
+        named = {"served_as": gguf(SMALL, "Q8_0").stem}
+        settings = served(url, **named).model.backend.best_settings(Setup())
+        assert settings == {"answer": "score"}
+        rows = played(task := served(url, study=small, **named, **settings))
     assert ((rows["unseen"] > 0.05) == rows["text"].is_not_null()).all()
     assert used(task.study).prompt_tokens > 100
     assert list(verify(task.study, Counter())) == []
@@ -167,11 +176,11 @@ def test_llama_server_gives_our_engines_distributions(workdir, gguf, cell):
     path, program = gguf(SMALL, "BF16"), toolchain.llama_tools("no") / "llama-server"
     sizes = {"runs": {"repeated": 6, "one_shot": 1}, "games": {"dilemma": {"rounds": 4}}}
     with real_server(program, "--model", path, "--threads", 1, "--ctx-size", 4096) as url:
-        settings = trial.settings_for(served(url).model, None)
-        assert (settings["answer"], settings["prefill"]) == ("score", True)
-        rows = played(task := served(url, cell, sizes, **settings))
-        requests, prompts = used(task.study).requests, rows["user"].n_unique()
-        within = played(served(url, cell, sizes, answer="structured", request=settings["request"]))
+        settings = served(url, served_as=path.stem).model.backend.best_settings(Setup())
+        assert settings == {"answer": "score", "prefill": True}
+        rows = played(task := served(url, cell, sizes, served_as=path.stem, **settings))
+        requests, prompts = used(task.study).requests - 4, rows["user"].n_unique()  # the trial's
+        within = played(served(url, cell, sizes, served_as=path.stem, answer="structured"))
     assert rows["text"].null_count() == rows.height
     assert prompts <= requests <= prompts * (2 * len(rows["labels"][0]) + 1)
     assert furthest_from_the_engine(rows, path) < 0.02

@@ -1,9 +1,6 @@
 """`silica certify`: from what people type to a study, and from there to a card."""
 
-import json
 import re
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from math import comb
 from pathlib import Path
 
@@ -12,53 +9,35 @@ from typer.testing import CliRunner
 
 from silica.cli import app
 from silica.core.errors import SilicaError
-from silica.project.certify import model_entry, study_path, write_study
+from silica.project.certify import model_entry, settle_by_trial, study_path, write_study
+from silica.record.usage import DEFAULT_CEILING, estimate, used
 from silica.report.places import card_needs
 from silica.study.registration import load_registration
 from silica.study.study import load_study
 from support.commands import SMALL, run
+from support.servers import always, completion, passing, reasoning_server
 
 TINY = "cells: [dilemma.baseline]\nruns: {repeated: 3}\ngames: {dilemma: {rounds: 2}}\n"
 
 
-class Cooperator(BaseHTTPRequestHandler):
-    """A server whose model gives the first reply that a prompt offers."""
-
-    def do_GET(self):
-        self.answer({"data": [{"id": name} for name in self.server.models]})
-
-    def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.asked.append(request["model"])
-        reply = re.search(r'\{"action": "\w+"\}', request["messages"][-1]["content"])[0]
-        self.answer({"choices": [{"message": {"content": reply}, "finish_reason": "stop"}]})
-
-    def answer(self, body):
-        content = json.dumps(body).encode()
-        self.send_response(200)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", str(len(content)))
-        self.end_headers()
-        self.wfile.write(content)
-
-    def log_message(self, *_):
-        pass
+def cooperating(body):
+    """A model that gives the first reply that a prompt offers."""
+    offered = re.search(r'\{"action": "\w+"\}', body["messages"][-1]["content"])
+    return completion(offered[0] if offered else "Words.", model=None)
 
 
 @pytest.fixture
-def server(workdir):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Cooperator) as server:
-        server.models, server.asked = ["/srv/private/Tiny 1.gguf"], []
-        server.url = f"http://127.0.0.1:{server.server_port}/v1"
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()
+def server(workdir, mock):
+    mock.models = ["/srv/private/Tiny 1.gguf"]
+    always(mock, cooperating)
+    return mock
 
 
 def study_for(model, quick=True, **options):
     entry = model_entry(model, **options)
     path = study_path(entry, quick)
-    write_study(path, entry, quick)
+    if not path.exists():
+        write_study(path, entry, quick)
     return load_study(path.stem)
 
 
@@ -134,6 +113,63 @@ def test_a_new_study_is_version_2_and_one_written_earlier_goes_on_as_it_is(workd
     assert [file.read_text() for file in path.parent.iterdir()] == [earlier]
 
 
+@pytest.mark.parametrize(
+    "mine",
+    [
+        "config/studies/certify-Model-quick.yaml",
+        "reports/certify-Model-quick/cards/Model.html",
+        "results/certify-Model-quick/outcomes.parquet",
+    ],
+)
+def test_a_file_of_the_users_under_the_studys_name_is_left_alone(workdir, mine):
+    Path(mine).parent.mkdir(parents=True)
+    Path(mine).write_text("mine")
+    assert study_for("one/Model").name != "certify-Model-quick"
+    assert Path(mine).read_text() == "mine"
+
+
+def test_neither_a_dangling_link_nor_a_file_that_appears_meanwhile_is_replaced(workdir):
+    path = study_path(entry := model_entry("one/Model"), True)
+    path.parent.mkdir(parents=True)
+    path.symlink_to("on another disk")
+    assert study_path(entry, True) != path
+    with pytest.raises(FileExistsError):
+        write_study(path, entry, True)
+    assert path.readlink() == Path("on another disk")
+
+
+def test_the_full_preset_shows_its_cost_and_sends_nothing_until_the_ceiling_is_raised(server):
+    result = run("silica", "certify", server.url)
+    needed = estimate(study := load_study("certify-Tiny-1"))
+    assert (result.returncode, server.trials, server.bodies) == (1, [], [])
+    assert f"inference.max_requests: the study may need {needed:,} requests" in result.stdout
+    assert estimate(study_for(server.url)) < DEFAULT_CEILING < needed
+
+    always(server, reasoning_server)
+    path = Path(f"config/studies/{study.name}.yaml")
+    path.write_text(f"{path.read_text()}inference: {{max_requests: {needed}}}  # my note\n")
+    settle_by_trial(path)
+    assert "# my note" in path.read_text()
+    assert used(study).requests == len(server.trials) > 0
+    result = run("silica", "certify", server.url, "--dry-run")
+    assert f"It may need {estimate(load_study(study.name)):,} requests" in result.stdout
+    assert "It cannot play dilemma.temperature_0.3" in result.stdout
+    assert used(study).requests == len(server.trials)
+
+
+def test_a_server_that_lists_rival_tokens_is_scored(server):
+    def listing(body):
+        reply = passing(body)
+        for token in reply["choices"][0].get("logprobs", {}).get("content", ()):
+            token["top_logprobs"] = [{"token": text, "logprob": -1} for text in "ab"]
+        return reply
+
+    server.in_trials = listing
+    study = study_for(server.url)
+    settle_by_trial(Path(f"config/studies/{study.name}.yaml"))
+    assert [model.way for model in load_study(study.name).models.values()] == ["score"]
+
+
 def test_a_server_of_several_models_needs_one_named(server):
     server.models = ["a", "b"]
     with pytest.raises(SilicaError, match="--served-as one of a, b"):
@@ -167,7 +203,7 @@ def test_an_endpoint_gets_its_card_and_is_paid_once(server, workdir):
     for _ in range(2):
         result = run("silica", "certify", server.url, "--quick", env={"PYTHONPATH": str(workdir)})
         assert result.returncode == 0, result.stdout
-        assert server.asked == server.models * 12
+        assert [body["model"] for body in server.bodies] == server.models * 12
         assert re.search(
             r"Cooperation rate\* +1.00 \[1.00, 1.00\] +0.20–0.50 +unlike", result.stdout
         )

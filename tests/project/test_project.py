@@ -144,9 +144,9 @@ def test_the_workflow_asks_for_llama_cpp_only_if_it_could_then_start(workdir, mo
         preflight.require(write_study(requires_gpu=True), [])
 
     asked = []
-    monkeypatch.setattr(preflight, "check_source", lambda model: asked.append(model.name))
+    monkeypatch.setattr(preflight, "try_out", lambda _, model: asked.append(model.name))
     monkeypatch.setattr(preflight, "self_test", lambda *_, **__: asked.append("llama.cpp"))
-    preflight.require(write_study(models=[SERVED]), [])
+    preflight.require(write_study(models=[SERVED], cells=["dilemma.baseline"]), [])
     assert asked == ["served"]
 
 

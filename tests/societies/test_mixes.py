@@ -87,7 +87,7 @@ def test_each_server_is_asked_for_its_own_seats_and_held_to_its_name(workdir, mo
     def reply(body):
         return completion(f'{{"contribution": {len(body["model"])}}}', model=body["model"] + tag)
 
-    mock.otherwise, tag = reply, ""
+    mock.otherwise, mock.models, tag = reply, ["Giver", "Keeper"], ""
     models = [{"name": name, "endpoint": mock.url} for name in ("Giver", "Keeper")]
     simulate(task := mixed({}, models, runs={"repeated": 1}).task("Mix", CELL), 1)
     frame, about = read_run(run_files(task)[0])

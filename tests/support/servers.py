@@ -43,6 +43,19 @@ def passing(body):
     return reply
 
 
+def reasoning_server(body):
+    """Refuses one setting at a time, in the manner of hosted reasoning models."""
+    for key in ("max_tokens", "top_k", "min_p", "repetition_penalty", "repeat_penalty", "top_p"):
+        if key in body:
+            return 400, f"Unsupported parameter: '{key}' is not supported with this model."
+    if "temperature" in body:
+        return 400, f"Unsupported value: 'temperature' does not support {body['temperature']}."
+    if body["max_completion_tokens"] < 500:
+        return completion("", "length", body["model"])
+    thought = {"usage": {"completion_tokens_details": {"reasoning_tokens": 400}}}
+    return completion(DEFECT, model=body["model"]) | thought
+
+
 def always(server, cue):
     """Have the mock answer trials as it answers the study."""
     server.otherwise = server.in_trials = cue

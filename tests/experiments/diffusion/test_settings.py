@@ -115,7 +115,7 @@ def served_society(mock, reply, **keys):
         reply if "You are Agent 1:" in body["messages"][-1]["content"] else '{"influenced": "no"}'
     )
     section = {"arms": {"attention": ["SH-BC-wheel-positive"]}, "runs": 1, "rounds": 2}
-    model = {"name": "Served", "endpoint": mock.url} | keys
+    model = {"name": "Served", "endpoint": mock.url, "served_as": "mock-1"} | keys
     study = write_study(models=[model], cells=["diffusion.*"], diffusion=section)
     simulate(task := next(iter(study.tasks.values())), 1)
     assert list(verify(study, Counter())) == []
@@ -136,6 +136,8 @@ def served_society(mock, reply, **keys):
         (json.dumps(SENT), None),
         ("I would rather not.", None),
         ("[1, 2]", None),
+        (json.dumps(SENT | {"message": "Hello.", "recipient": "2.0"}), "Hello."),
+        (f"<think>Perhaps {json.dumps(SENT | {'message': 'Hello.'})}, but", None),
     ],
 )
 def test_an_endpoint_gives_one_reply_a_round_and_invalid_ones_are_counted(

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 PARTIAL = f".*.{'[0-9a-f]' * 8}.partial"  # how `replacing` names a file that is not yet whole
+SCRATCH = "silica-scratch"  # within a temporary folder, it shows that the folder is ours
 
 
 def digest(value: Any) -> str:
@@ -50,10 +51,11 @@ def scratch_folder(purpose: Path) -> Iterator[Path]:
     """A temporary folder beside `purpose`. Any that a killed command left for it goes first."""
     prefix = f".{purpose.name}."
     purpose.parent.mkdir(parents=True, exist_ok=True)
-    for left in purpose.parent.glob(f"{glob.escape(prefix)}????????.partial"):
-        shutil.rmtree(left)
+    for left in list(purpose.parent.glob(f"{glob.escape(prefix)}????????.partial/{SCRATCH}")):
+        shutil.rmtree(left.parent)
     with tempfile.TemporaryDirectory(".partial", prefix, purpose.parent) as folder:
-        yield Path(folder)
+        (scratch := Path(folder, SCRATCH)).mkdir()
+        yield scratch
 
 
 @contextmanager

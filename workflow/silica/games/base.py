@@ -124,6 +124,10 @@ class Game(Strict):
         """For a game whose prompts grow throughout a run: the choices that make them longest."""
         return None
 
+    def rehearsed_text(self, decision: Decision, run: int) -> str:
+        """What a player writes in a rehearsal."""
+        return f"Some words from player {decision.player} in run {run}."
+
     def state_before_play(self) -> dict[str, Any] | None:
         """What the explorer shows of a run's start, where no decision records it."""
         return None

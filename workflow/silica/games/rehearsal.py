@@ -16,7 +16,7 @@ def rehearse(game: Game, run: int, pick: Pick) -> Iterator[Decision]:
             if decision.options:
                 decision.action = pick(decision)
             elif not decision.given:
-                decision.text = f"Some words from player {decision.player} in run {run}."
+                decision.text = game.rehearsed_text(decision, run)
 
 
 def at_random(run: int) -> Pick:

@@ -162,6 +162,17 @@ class Diffusion(Game, Rules):
 
         return eager
 
+    def rehearsed_text(self, decision: Decision, run: int) -> str:
+        """A whole reply is one in which the agent writes at length, and recruits if it may."""
+        if decision.role != REPLY:
+            return super().rehearsed_text(decision, run)
+        neighbour = decision.player % len(decision.view.situation.profiles) + 1
+        profile = "word " * self.profile_tokens
+        recruit = {"age": self.ages[0], "gender": 0, "traits": profile, "occupation": profile}
+        said = {"influenced": YES, "change_tie": NO, "send": YES, "tie": 0}
+        to = {"to": NEW if decision.player <= self.joins else neighbour}
+        return json.dumps(said | to | recruit | {"message": "word " * self.message_tokens})
+
     def state_before_play(self) -> dict[str, Any]:
         linked, founders = (
             dict(enumerate(self.start.ties, 1)),
