@@ -38,10 +38,10 @@ class Scripted(Backend):
         return self
 
     def write(self, completions):
-        return enumerate(Written('{"action": "defect"} says the script', False) for _ in completions)
+        return enumerate([Written('{"action": "defect"} by script', False)] * len(completions))
 
     def about(self):
-        return {"engine": {"schedule": "script"}, "chat": asdict(ChatFormat(plain_template(), "", ""))}
+        return {"engine": {}, "chat": asdict(ChatFormat(plain_template(), "", ""))}
 """
 
 
@@ -61,4 +61,4 @@ def test_a_third_back_end_is_one_file(workdir, tmp_path):
     result = run(*words, env={"PYTHONPATH": str(copy / "workflow")})
     assert result.returncode == 0, result.stdout
     texts = pl.read_parquet(sorted(Path("results").glob("served/runs/*/*/*.parquet")))["text"]
-    assert texts.to_list() == ['{"action": "defect"} says the script'] * 12
+    assert texts.to_list() == ['{"action": "defect"} by script'] * 12

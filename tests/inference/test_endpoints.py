@@ -75,7 +75,7 @@ def test_a_second_served_model_is_refused_in_a_run_after_a_stop_and_in_another_c
     task, other = (served(mock.url, cell, both, retries=0) for cell in both["cells"])
     mock.cues, mock.otherwise = [completion(DEFECT)] * 6, completion(DEFECT, model="mock-2")
     for cell in (task, task, other):
-        with pytest.raises(SilicaError, match=r"as 'mock-2'.*from 'mock-1'.*`revision`"):
+        with pytest.raises(SilicaError, match=r"as model 'mock-2'.*from 'mock-1'.*`revision`"):
             played(cell)
     mock.bodies, mock.otherwise = [], completion(DEFECT)
     played(task)

@@ -14,6 +14,7 @@ from silica.inference.roster import Weights
 from silica.provenance import archive
 from silica.provenance.verify import verify
 from silica.record.manifest import is_stale
+from silica.record.outcomes import aggregate
 from silica.report.methods.sections import methods_texts
 from silica.study.study import load_study
 from support.commands import run
@@ -89,6 +90,7 @@ def test_an_archive_holds_no_address_or_secret_and_contacts_nothing(
         path.write_text(yaml.safe_dump(settings | {"models": ["Served"]}))
     (task,) = (study := load_study("served")).tasks.values()
     played(task)
+    aggregate(study, task.cell.part)
     assert mock.bodies[0]["auth"] == {"token": SECRET}
     archive.pack(study)
     with zipfile.ZipFile(archive.archive_path(study)) as packed:
@@ -102,6 +104,7 @@ def test_an_archive_holds_no_address_or_secret_and_contacts_nothing(
     monkeypatch.chdir("review")
     (unpacked,) = (study := load_study("served")).tasks.values()
     assert not is_stale(unpacked)
+    aggregate(study, task.cell.part)
     assert list(verify(study, checked := Counter())) == []
     assert checked["runs"] == 3
     assert "".join(text for _, text in methods_texts(study)) == methods

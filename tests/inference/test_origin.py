@@ -183,7 +183,7 @@ def test_a_prompt_that_the_server_cuts_stops_the_study(workdir, mock, size, per_
     [
         (with_context(4096), 0),
         (with_context(4096, per_character=0.1), 2),  # a thrifty tokeniser, at two lengths
-        (completion(DEFECT) | {"usage": {"prompt_tokens": 10}}, 0),  # found out in the trial
+        (completion(DEFECT) | {"usage": {"prompt_tokens": 10}}, 1),  # a count that is fixed
     ],
 )
 def test_a_prompt_that_is_read_whole_is_not_taken_for_cut(workdir, mock, cue, further):

@@ -5,6 +5,7 @@ import pytest
 from silica.core.errors import SilicaError
 from silica.inference.trial import ANY_WORDS, PLAIN_SAMPLING
 from silica.record.manifest import run_files
+from silica.record.outcomes import aggregate
 from silica.record.runs import read_provenance
 from silica.record.served import departures
 from silica.report.methods.sections import methods_texts
@@ -85,6 +86,7 @@ def test_the_record_says_that_a_server_ignores_top_k(workdir, mock):
     assert read_provenance(run_files(task)[0])["engine"]["fitted"]["ignores_top_k"]
     (said,) = sampling_departures(task)
     assert "ignores `top_k`" in said
+    aggregate(task.study, task.cell.part)
     assert all("samplers of the server" in text for _, text in methods_texts(task.study))
 
 
