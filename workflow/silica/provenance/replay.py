@@ -18,7 +18,8 @@ from silica.record.runs import MEMBER, UNSEEN, prompt_of, read_run
 from silica.simulation.model import Decoding, answer_in, falls_back_at_random
 from silica.simulation.players import Answer
 from silica.simulation.recorded import answer_columns, replayed
-from silica.study.study import Task
+from silica.simulation.replies import was_misread
+from silica.study.study import LAST_OF_VERSION_1, Task
 
 WORDS = ("system", "user", "opening", "labels", "closing")  # the columns that hold a prompt
 
@@ -38,10 +39,19 @@ def faults_in_run(task: Task, number: int, path: Path, identity: str) -> Iterato
         yield f"{path}: it replays, but does not match the checksum in its name"
 
 
+def is_read_otherwise(task: Task, path: Path) -> bool:
+    """Whether the run holds a generated reply that release 0.1.0 may have misread."""
+    if not any(decoding(part).get("any_case") for part in task.parts):  # no reply is generated
+        return False
+    frame, provenance = read_run(path, ["text"])
+    is_old = provenance.get("silica") == LAST_OF_VERSION_1
+    return is_old and any(map(was_misread, frame["text"].drop_nulls()))
+
+
 def _differences(task: Task, number: int, path: Path, stored: pl.DataFrame) -> Iterator[str]:
     """Where the run is not as a replay gives it. An older wording leaves less to be checked."""
     older = reworded(task)
-    if "rules" in older:
+    if "rules" in older or is_read_otherwise(task, path):
         yield from _misdrawn(path, stored, task.seed(number))
         return
     again, unchecked = replayed(task, number, stored), WORDS if older else ()

@@ -9,7 +9,7 @@ import polars as pl
 
 from silica.core.errors import SilicaError
 from silica.provenance import compare
-from silica.provenance.replay import faults_in_run
+from silica.provenance.replay import faults_in_run, is_read_otherwise
 from silica.record.identity import identities, reworded
 from silica.record.manifest import read_manifest, run_files
 from silica.record.outcomes import outcomes_of, read_outcomes
@@ -78,6 +78,8 @@ def _runs(task: Task, checked: Counter[str]) -> Iterator[str]:
     for number, (path, identity) in enumerate(zip(files, wanted, strict=True)):
         checked["runs"] += 1
         try:
+            if is_read_otherwise(task, path):
+                checked["runs checked only for their draws, as 0.1.0 read a reply otherwise"] += 1
             yield from faults_in_run(task, number, path, identity)
         except SilicaError as error:
             yield str(error)
