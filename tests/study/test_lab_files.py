@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from pathlib import Path
 
 import pandas as pd
 import pyreadstat
@@ -33,8 +34,7 @@ def workbook(rows):
 def stata(codes, labels):
     frame = pd.DataFrame({"gift": codes})
     pyreadstat.write_dta(frame, "saved", variable_value_labels={"gift": labels})
-    with open("saved", "rb") as file:  # noqa: PTH123
-        return file.read()
+    return Path("saved").read_bytes()
 
 
 # The header widens in period 2, and a second treatment has other columns in another order.
@@ -122,6 +122,13 @@ def test_a_qualtrics_export_has_its_participants_and_questions(form, export, col
 
 def test_a_status_column_elsewhere_marks_no_preview():
     assert read("status,finished,gift\n1,1,0\n2,1,1\n").n == 2
+    pd.DataFrame({"ResponseId": ["a", "b"], "status": [1, 2], "gift": [0, 1]}).to_stata("saved")
+    assert summarise(Data(file="saved", column="gift")).n == 2
+
+
+def test_questions_are_found_without_qualtrics_own_columns():
+    assert read("Q1,Q2\nYour trade,What do you give?\ncook,1\n", column="Q2").rows == 1
+    assert read("Q1,Q2\nwhy not?,1\ncook,1\n", column="Q2").rows == 2
 
 
 def test_a_filter_can_keep_previews():

@@ -8,9 +8,9 @@ from pydantic import Field, model_validator
 
 from silica.core.errors import SilicaError
 from silica.core.files import digest
-from silica.core.tables.cells import FAILED, KEY, among
+from silica.core.tables.cells import AMBIGUOUS, FAILED, KEY, among
 from silica.core.tables.source import Source, stamp
-from silica.core.tables.table import Table, read_table
+from silica.core.tables.table import SET_DECIMAL, Table, read_table
 from silica.games.files import DataFile
 
 PLACE = re.compile(r"\{([^{}\n]+)\}")
@@ -84,6 +84,7 @@ class _Columns(DataFile):
 def _people(population: Population, there: object) -> Table:
     told, ids = population.told, [population.id] if population.id else []
     table = read_table(population, [*told, *population.split_by], ids)
+    table.drop(table.openings.str.starts_with("# "), "comment")
     for name in told:
         table.drop(table[name][among(population.missing)], f"no value in {name}")
     for name in told:
@@ -91,7 +92,8 @@ def _people(population: Population, there: object) -> Table:
         table.refuse(name, table.absent(name), f"is missing; {fix}")
         table.refuse(name, FAILED | KEY.is_in(["-", "–"]), f"says nothing; {fix}")
     for name in population.split_by:
-        table.refuse_ambiguous(name)
+        table.refuse(name, AMBIGUOUS, SET_DECIMAL)
+        table.refuse(name, FAILED, "is a failed calculation; correct it")
         if len(rows := (table.absent(name) & table.kept).arg_true()):
             table.notes.append(f"{len(rows):,} with no {name}, first at {table.place(rows[0])}")
     for name in ids:

@@ -12,7 +12,7 @@ from silica.core.tables.source import Value
 
 # A cell has its `text`, and a `code` if the file stores a number or a labelled value there.
 CELL = {"text": pl.String, "code": pl.String}
-TEXT, CODE, KEY, NUMBER = map(pl.col, ("text", "code", "key", "number"))
+TEXT, CODE, KEY, NUMBER, AMBIGUOUS = map(pl.col, ("text", "code", "key", "number", "ambiguous"))
 # A dash or "none" is left out, since it may as well mean 0.
 BLANKS = ["", "na", "n/a", "n.a.", "#n/a", "#na", "#nv", "<na>", "nan", "null", "\\n", "."]
 TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
@@ -21,7 +21,7 @@ FAILED = KEY.str.contains(r"^(#\D\S*[!?]|-?inf(inity)?)$")  # a calculation, as 
 LABELLED = (CODE != "") & (CODE != TEXT)
 NAMED = LABELLED & pl.col("shown").is_null()  # its label is a word, so its number is a raw code
 # Three digits after the only mark: 1,250 is a little over one, or a little over a thousand.
-AMBIGUOUS = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}%?$"
+THREE_DIGITS = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}%?$"
 FORMS = {  # by decimal mark
     mark: rf"^[+-]?((\d+|[1-9]\d{{0,2}}([{other} '’]\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)"
     r"(e[+-]?\d+)?%?$"
@@ -66,7 +66,7 @@ class Column:
         self.distinct = distinct.with_columns(
             stored=stored,
             shown=pl.when(CODE == TEXT).then(stored).otherwise(pl.coalesce(written)),
-            ambiguous=bare.str.contains(AMBIGUOUS) & (CODE != TEXT) & (self.mark is None),
+            ambiguous=bare.str.contains(THREE_DIGITS) & (CODE != TEXT) & (self.mark is None),
         ).with_columns(number=pl.when(number.is_finite()).then(number))
 
     def __getitem__(self, expression: pl.Expr) -> pl.Series:
@@ -76,7 +76,7 @@ class Column:
     def ids(self) -> pl.Series:
         """Names of people, groups or nodes. Programs write the number 7 as 7, 007 or 7.0."""
         number = pl.coalesce("stored", "shown")
-        whole = (number == number.floor()) & (number.abs() < 1e15) & ~pl.col("ambiguous")
+        whole = (number == number.floor()) & (number.abs() < 1e15) & ~AMBIGUOUS
         named = pl.when(LABELLED).then(CODE.str.to_lowercase()).otherwise(KEY)
         # 3.1 and 3.10 are two names, and a code such as 12e3 is no number among other codes.
         if self.distinct.select((whole.fill_null(False) | BLANK).all()).item():

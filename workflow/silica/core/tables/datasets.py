@@ -25,6 +25,7 @@ class Sheet(NamedTuple):
     questions: Sequence[str] = ()  # by column
     title: str = ""
     unit: str = "row"
+    is_qualtrics: bool = False
 
 
 def readstat(raw: bytes, encoding: str | None) -> list[Sheet]:

@@ -14,14 +14,18 @@ ZTREE_TABLE = "subjects"
 # Qualtrics' own columns, each with its text in the second header row. Older exports have V1.
 QUALTRICS = {"startdate": "start_date", "responseid": "response_id", "v1": "responseid"}
 QUALTRICS |= {"progress": "progress", "finished": "finished", "status": "response_type"}
-# Rows that no participant made, by reason: the columns that mark them, and with which values.
-BOTS: dict[str, dict[str, list[Value]]] = {"oTree bot": {"participant._is_bot": [True]}}
-PREVIEWS: dict[str, dict[str, list[Value]]] = {
-    "Qualtrics preview": {
-        "Status": [1, 2, 9, 17, "Survey Preview", "Survey Test", "Offline Survey Preview"],
-        "DistributionChannel": ["preview", "test"],
-    }
-}
+
+
+def marks(names: Sequence[str], is_qualtrics: bool) -> list[tuple[str, str, list[Value]]]:
+    """How rows that no participant made are marked: the reason, the column and its values."""
+    found: list[tuple[str, str, list[Value]]] = [("oTree bot", "participant._is_bot", [True])]
+    if is_qualtrics or "responseid" in map(heading, names):
+        # Once the further header rows are gone, Status may be the lab's own variable.
+        codes = [1, 2, 9, 17] if is_qualtrics else []
+        trials = ["Survey Preview", "Survey Test", "Offline Survey Preview"]
+        found.append(("Qualtrics preview", "Status", [*codes, *trials]))
+        found.append(("Qualtrics preview", "DistributionChannel", ["preview", "test"]))
+    return found
 
 
 def holds(name: str, column: str) -> bool:
@@ -80,10 +84,10 @@ def ztree_tables(rows: Iterable[Row], file: str) -> dict[str, tuple[list[str], l
 def qualtrics_questions(header: Sequence[str], below: Sequence[Row]) -> tuple[list[str], int]:
     """The texts in an export's second header row, and how many rows its header takes up below."""
     texts, ids = ([list(cells) for _, cells in below] + [[], []])[:2]
-    has_ids = any(re.match(r"""\{["']ImportId""", cell) for cell in ids)
-    pairs = zip(map(heading, header), map(heading, texts), strict=False)
-    if any(re.match(r"""\{["']ImportId""", cell) for cell in texts):
-        return [], 1
-    if has_ids or any(QUALTRICS.get(name) == text for name, text in pairs):
-        return texts, 1 + has_ids
+    has_ids = [any(re.match(r"""\{["']ImportId""", cell) for cell in row) for row in (texts, ids)]
+    pairs = dict(zip(map(heading, header), map(heading, texts), strict=False))
+    asked = [text for name, text in pairs.items() if re.match(r"q\d", name)]
+    questions = all("_" in text for text in asked) and any(text.endswith("?") for text in asked)
+    if any(has_ids) or questions or pairs.items() & QUALTRICS.items():
+        return [] if has_ids[0] else texts, 1 + has_ids[1]
     return [], 0

@@ -154,7 +154,7 @@ def sheet_of(rows: Iterator[Row], unit: str) -> Sheet:
                 frame[str(at)] = cells_of(texts, codes)
             yield pl.DataFrame(frame)
 
-    return Sheet(names, read, questions, unit=unit)
+    return Sheet(names, read, questions, unit=unit, is_qualtrics=bool(taken))
 
 
 def _rows(written: Any, stored: Any, source: Source) -> list[Row]:

@@ -13,6 +13,7 @@ from silica.core.errors import SilicaError
 from silica.core.reading import suggestion
 from silica.core.tables import formats, labs
 from silica.core.tables.cells import (
+    AMBIGUOUS,
     BLANK,
     FAILED,
     KEY,
@@ -35,6 +36,7 @@ MAX_ROWS = 2_000_000
 SUMS = r"(grand |sub)?totals?|sum|summe|gesamt"
 STATISTICS = rf"({SUMS}|mean|average|median|mittelwert)\b"
 SPREADS = r"n|count|min|max|sd|std\.?( dev)?|standard deviation"  # below one of those
+SET_DECIMAL = 'may have decimals or thousands; set `decimal` to "." or ","'
 STRAY = " .,;:!"  # after a label, these are slips of the hand
 
 
@@ -68,20 +70,17 @@ def read_table(
     wanted = [*answers, *others]
     with formats.readable(source):
         sheet = sheet or _chosen(formats.sheets_in(source, heading(wanted[0])), source, wanted[0])
-        names = {*map(heading, sheet.names)}
-        is_qualtrics = "responseid" in names or (sheet.questions and names & labs.QUALTRICS.keys())
-        marks = labs.BOTS | (labs.PREVIEWS if is_qualtrics else {})
-        marking = [name for columns in marks.values() for name in columns]
-        table = Table(source, sheet, [*wanted, *source.filter], [*optional, *marking])
+        marks = labs.marks(sheet.names, sheet.is_qualtrics)
+        table = Table(source, sheet, [*wanted, *source.filter], [*optional, *(m[1] for m in marks)])
     table.answers = set(map(heading, answers))
     table.drop(table.openings.str.strip_chars() == "", "empty row")
     table.drop(table.repeats_header(wanted), "repeated header")
-    table.drop(table.openings.str.contains(r"^(# |```)") & (sheet.unit == "line"), "comment")
+    table.drop(table.openings == "```", "end of a code block")
     table.drop(table.totals(), "row of totals")
-    for reason, columns in marks.items():
-        if not any(heading(name) in map(heading, source.filter) for name in columns):
-            for name in filter(table.has, columns):
-                table.drop(table[name][among(columns[name])], reason)
+    filtered = {reason for reason, name, _ in marks if heading(name) in map(heading, source.filter)}
+    for reason, name, values in marks:
+        if table.has(name) and reason not in filtered:
+            table.drop(table[name][among(values)], reason)
     table.check_filters([source.filter])
     for name, kept in source.filter.items():
         passes = table.passes(name, kept)
@@ -174,7 +173,7 @@ class Table:
     def matches(self, name: str, values: Collection[Value]) -> pl.Series:
         found = among(values)
         for value in (value for value in values if type(value) in (int, float)):
-            self.refuse_ambiguous(name, ~KEY.is_in(list(map(plain, values))))
+            self.refuse(name, AMBIGUOUS & ~KEY.is_in(list(map(plain, values))), SET_DECIMAL)
             twofold = LABELLED & ~NAMED & pl.col("stored").eq(value) & NUMBER.ne(value)
             problem = f"has the code {value}, which may also be a label; write labels, in quotes"
             self.refuse(name, twofold, problem)
@@ -184,15 +183,11 @@ class Table:
         codes = self.source.missing if heading(name) in self.answers else []
         return self[name][BLANK] | self.matches(name, codes)
 
-    def refuse_ambiguous(self, name: str, where: pl.Expr | bool = True) -> None:
-        problem = 'may have decimals or thousands; set `decimal` to "." or ","'
-        self.refuse(name, pl.col("ambiguous") & where, problem)
-
     def numbers(self, name: str, fix: str, where: pl.Series | bool = True) -> pl.Series:
         """Null where the answer is missing. Any other cell must hold a number."""
         present, column = ~self.absent(name) & where, self[name]
         mark = f' with the decimal mark "{column.mark}"' if column.mark else ""
-        self.refuse_ambiguous(name)
+        self.refuse(name, column[AMBIGUOUS] & present, SET_DECIMAL)
         self.refuse(name, column[NUMBER.is_null()] & present, f"is not a number{mark}; {fix}")
         return pl.select(pl.when(present).then(column[NUMBER])).to_series()
 

@@ -22,6 +22,7 @@ from silica.games.guards import located
 from silica.games.language import strays
 from silica.games.loading import GAMES, load_game
 from silica.games.words import Plain
+from silica.record.identity import recipe
 from silica.simulation.conformance import measured, require_conformance, trace, trials
 from silica.study.anchors import custom_anchors, declared_as, people_s_effect
 from silica.study.cells import BASELINE, Cell
@@ -49,6 +50,8 @@ def check_study(study: Study, prompts: bool) -> Iterator[str]:
         yield from _game(cells, prompts)
         if left := [cell for cell in cells if cell.name not in study.cells]:
             yield f"  note: `cells` of the study {study.name} leaves out {_listed(left)}"
+    for task in study.tasks.values():
+        recipe(task)  # what planning would refuse, in the shipped games too
     yield from (f"note: {stray}" for stray in strays())
     yield from (languages := list(check_languages(study)))
     told = []  # a population's columns share their table

@@ -128,7 +128,7 @@ def _refuse_fallback(table: Table, name: str, coded: pl.Series, values: Iterable
     left, translated = cells.filter(~pl.col("coded")), cells["coded"].sum()
     listing = ", ".join(cells["cell"].head(30))
     problem = f"is not under `values`; add it there or under `missing`. The file has: {listing}"
-    if (values and not translated) or translated > left.height:
+    if values and not 0 < translated <= left.height:  # it names none of the answers, or most
         table.refuse(name, answered & ~coded, problem)
     if translated:
         table.refuse(name, answered & ~coded & column[NAMED], problem)

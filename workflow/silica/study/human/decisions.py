@@ -12,6 +12,7 @@ from pydantic_core import to_jsonable_python
 from silica.core.errors import SilicaError
 from silica.core.files import digest
 from silica.core.reading import Strict
+from silica.core.tables.cells import AMBIGUOUS, NUMBER
 from silica.core.tables.table import Table, read_table
 from silica.study.custom import DeclaredDecisions
 from silica.study.human import answers
@@ -97,8 +98,7 @@ def _whole(table: Table, name: str, numbers: pl.Series | None = None) -> pl.Seri
     """The column's numbers, which must all be there unless they are passed in."""
     problem = "is not a whole number; correct it, or filter the row out"
     if numbers is None:
-        numbers = table[name][pl.col("number")]
-        table.refuse_ambiguous(name)
-        table.refuse(name, numbers.is_null(), problem)
+        numbers = table[name][NUMBER]
+        table.refuse(name, NUMBER.is_null() | AMBIGUOUS, problem)
     table.refuse(name, (numbers % 1 != 0) | (numbers.abs() > 1e15), problem)
     return numbers.cast(pl.Int64, strict=False)
