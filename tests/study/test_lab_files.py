@@ -185,7 +185,7 @@ def test_one_id_is_one_cluster_however_it_is_written(pairs, clusters):
         ("Sum of gifts,12\nMedian,3", 2),
         ("Average adjuster,9", 0),
         ("Total rewards manager,1", 0),
-        ("Average,9", 0),
+        ("Average,9", 1),
     ],
 )
 def test_a_row_is_a_total_only_if_it_sums_up(foot, dropped):

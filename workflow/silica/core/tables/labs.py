@@ -13,7 +13,12 @@ OTREE_WIDE = re.compile(r"([^.]+)\.(\d+)\.((?:player|group|subsession)\..+)")
 ZTREE_TABLE = "subjects"
 # Qualtrics' own columns, each with its text in the second header row. Older exports have V1.
 QUALTRICS = {"startdate": "start_date", "responseid": "response_id", "v1": "responseid"}
-QUALTRICS |= {"progress": "progress", "finished": "finished", "status": "response_type"}
+QUALTRICS |= {
+    "v2": "responseset",
+    "progress": "progress",
+    "finished": "finished",
+    "status": "response_type",
+}
 
 
 def marks(names: Sequence[str], is_qualtrics: bool) -> list[tuple[str, str, list[Value]]]:

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import polars as pl
 
@@ -33,8 +34,7 @@ from silica.core.tables.sheets import too_large
 from silica.core.tables.source import Bounds, Filter, Source, Value
 
 MAX_ROWS = 2_000_000
-SUMS = r"(grand |sub)?totals?|sum|summe|gesamt"
-STATISTICS = rf"({SUMS}|mean|average|median|mittelwert)\b"
+TOTAL = r"((grand |sub)?totals?|sum|summe|gesamt|mean|average|median|mittelwert)\b"
 SPREADS = r"n|count|min|max|sd|std\.?( dev)?|standard deviation"  # below one of those
 SET_DECIMAL = 'may have decimals or thousands; set `decimal` to "." or ","'
 STRAY = " .,;:!"  # after a label, these are slips of the hand
@@ -171,13 +171,12 @@ class Table:
             raise SilicaError(f"{self.name}: no {noun} is left ({by_reason(self.dropped)})")
 
     def matches(self, name: str, values: Collection[Value]) -> pl.Series:
-        found = among(values)
         for value in (value for value in values if type(value) in (int, float)):
             self.refuse(name, AMBIGUOUS & ~KEY.is_in(list(map(plain, values))), SET_DECIMAL)
             twofold = LABELLED & ~NAMED & pl.col("stored").eq(value) & NUMBER.ne(value)
             problem = f"has the code {value}, which may also be a label; write labels, in quotes"
             self.refuse(name, twofold, problem)
-        return self[name][found]
+        return self[name][among(values)]
 
     def absent(self, name: str) -> pl.Series:
         codes = self.source.missing if heading(name) in self.answers else []
@@ -200,10 +199,8 @@ class Table:
         """From 0, a number for each combination of these ids, in an order that puts 2 before 10."""
         ids = [self.ids(name).set(~self.kept, None) for name in names]
         order = [part.rank("dense") for each in ids for part in (each.str.len_chars(), each)]
-        frame = pl.DataFrame({str(place): part for place, part in enumerate(order)})
-        return frame.select(
-            pl.when(self.kept).then(pl.struct(pl.all())).rank("dense") - 1
-        ).to_series()
+        parts = pl.struct(part.alias(str(place)) for place, part in enumerate(order))
+        return pl.select(pl.when(self.kept).then(parts).rank("dense") - 1).to_series()
 
     def texts(self, name: str) -> list[str]:
         """The kept rows' cells as players read them. One listed under `missing` is empty."""
@@ -226,15 +223,16 @@ class Table:
         listed: dict[str, list[Value]] = {}
         for name, kept in (item for filter in filters for item in filter.items()):
             listed.setdefault(name, []).extend(kept if isinstance(kept, list) else ())
-        for name, value in [(key, each) for key, values in listed.items() for each in values]:
-            matched, cells = self.matches(name, listed[name]), self[name].distinct
-            if cells.filter(among([value])).is_empty():
+        for name, values in listed.items():
+            cells, left = self[name].distinct, ~self.matches(name, values)
+            for value in (value for value in values if cells.filter(among([value])).is_empty()):
                 known = cells.filter(KEY != "")["text"].str.strip_chars().sort().head(20)
                 garbled = "" if str(value).isascii() else ". If letters look wrong, set `encoding`"
                 hint = suggestion(str(value), known) + garbled
                 raise SilicaError(f"{self.name}: no row has {name} '{value}'; {hint}")
-            alike = self[name][KEY.str.strip_chars_end(STRAY) == plain(value).rstrip(STRAY)]
-            self.refuse(name, alike & ~matched, f"is nearly '{value}'; correct it, or list both")
+            for value in values:
+                alike = self[name][KEY.str.strip_chars_end(STRAY) == plain(value).rstrip(STRAY)]
+                self.refuse(name, alike & left, f"is nearly '{value}'; correct it, or list both")
 
     def repeats_header(self, names: Iterable[str]) -> pl.Series:
         def repeats(name: str) -> pl.Series:
@@ -244,31 +242,28 @@ class Table:
         return pl.select(pl.all_horizontal(map(repeats, names))).to_series()
 
     def totals(self) -> pl.Series:
-        """Rows at the foot that sum up those above. A word such as Average may also be a job."""
-        foot = self.kept.arg_true().tail(8).to_list()
+        """Rows at the foot that sum up those above. Words such as Average may also begin a job."""
         found: list[int] = []
-        for row in foot:
-            label, above = plain(self.openings[row]).rstrip(STRAY), found[0] if found else row
-            follows = found and re.fullmatch(SPREADS, label)
-            if follows or (re.match(STATISTICS, label) and self._sums_up(row, label, above)):
-                found.append(row)
+        for row in self.kept.arg_true().tail(8):
+            label = plain(self.openings[row]).rstrip(STRAY)
+            if re.match(TOTAL, label) or (found and re.fullmatch(SPREADS, label)):
+                above = self.kept & (self.lines < self.lines[found[0] if found else row])
+                openings = self.openings.filter(above)
+                apart = re.fullmatch(f"{TOTAL}|{SPREADS}", label) or self._sums_up(row, above)
+                numbered = len(openings) and openings.str.contains(r"^\s*\d").all()
+                if self.openings[row] not in openings and (apart or numbered):
+                    found.append(row)
         return self.lines.is_in(self.lines.gather(found).to_list())
 
-    def _sums_up(self, row: int, label: str, above: int) -> bool:
-        kept = self.kept.head(above)
-        openings = self.openings.head(above).filter(kept)
-        if openings.is_empty() or (openings == self.openings[row]).any():
-            return False
-        if re.fullmatch(SUMS, label) or openings.str.contains(r"^\s*\d").all():
-            return True
+    def _sums_up(self, row: int, above: pl.Series) -> bool:
         agree = []
         for numbers in (column[NUMBER] for column in self._columns.values()):
-            earlier = numbers.head(above).filter(kept).drop_nulls().to_numpy()
+            earlier: Any = numbers.filter(above).drop_nulls()
             if (number := numbers[row]) is not None and len(earlier):
                 places = len(f"{number:.6f}".rstrip("0").partition(".")[2])
-                worked = (earlier.sum(), earlier.mean(), pl.Series(earlier).median())
+                worked = (earlier.sum(), earlier.mean(), earlier.median())
                 agree.append(any(abs(each - number) <= 0.51 / 10**places for each in worked))
-        return all(agree) if agree else bool(re.fullmatch(STATISTICS, label))
+        return bool(agree) and all(agree)
 
 
 def by_reason(dropped: dict[str, int]) -> str:
