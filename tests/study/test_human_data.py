@@ -1,4 +1,5 @@
 import io
+import json
 import re
 from statistics import fmean, stdev
 
@@ -222,3 +223,12 @@ def test_a_wrong_anchor_is_named(anchors, message):
     write_own(anchors=anchors)
     with pytest.raises(SilicaError, match=f"config/own.yaml: anchors.*{re.escape(message)}"):
         load_anchors()
+
+
+def test_an_archive_s_summary_is_found_under_the_key_that_the_release_gave_it():
+    data = {"file": "gone.csv", "column": "c", "sheet": "s", "filter": {"x": 1}, "scale": 10}
+    data |= {"values": {"a": 1}, "missing": [-9], "decimal": ",", "cluster": "p"}
+    stored = {"settings": "2bdf22e820a246ed", "file": "gone.csv", "sha256": "", "rows": 2}
+    stored |= {"dropped": {}, "n": 2, "mean": 0.3, "sd": 0.1, "counts": None}
+    write("anchors/summaries.json", json.dumps({"version": 2, "summaries": [stored]}))
+    assert summarise(Data(**data)).mean == 0.3
