@@ -182,10 +182,10 @@ class MainCommand:
 
 
 def test_a_model_too_large_for_the_device_stops_the_study_before_its_download(workdir, device):
-    models = ["SmolLM2-135M", "Qwen3-32B"]
+    models = ["SmolLM2-135M", {"name": "Large", "repository": SMALL, "parameters": 5}]
     command = MainCommand(workdir, None, models=models, diffusion=None)
     assert command.start(device).wait(300) == 1
-    assert re.search(r"have 3\.\d GiB to spare, and Qwen3-32B needs 19\.\d GiB", command.log)
+    assert re.search(r"have 3\.\d GiB to spare, and Large needs 4\.9 GiB", command.log)
     assert "Traceback" not in command.log and not any(workdir.glob("data/models/*/*"))
 
 

@@ -14,7 +14,8 @@ def narrow_registration(questions, targets, shown=()):
     file["questions"] = {name: file["questions"][name] for name in questions}
     file["targets"] = {name: file["targets"][name] for name in targets}
     for target in file["targets"].values():
-        target["questions"] = [q for q in target.get("questions", []) if q in questions]
+        kept = [q for q in target.get("questions", []) if q in questions]
+        target["questions"] = kept or questions[:1]  # a question with no target is left out
     path.write_text(yaml.safe_dump(file, sort_keys=False), encoding="utf-8")
     Path("config/targets").mkdir(exist_ok=True)
     others = {}

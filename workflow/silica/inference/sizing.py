@@ -63,7 +63,8 @@ def splits(gpus: Iterable[Device]) -> list[dict[int, int]]:
     Each gives a GPU's handle and its share, so a busy card takes few layers or none.
     """
     best, *others = sorted(gpus, key=spare, reverse=True)
-    usable = [best, *(gpu for gpu in others if spare(gpu) > 0)]
+    # A card with a sliver of room would hold hardly a layer, and still need buffers of its own.
+    usable = [best, *(gpu for gpu in others if spare(gpu) > spare(best) / 16)]
     return [
         {gpu.handle: max(1, spare(gpu)) for gpu in usable[:count]}
         for count in range(len(usable), 0, -1)
