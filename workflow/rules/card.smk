@@ -4,6 +4,7 @@ from silica.report import places
 rule card:
     input:
         reporting.inputs(STUDY, places.card_needs(DECLARED)),
+        reporting.verdicts(STUDY, places.CARD),
     output:
         [str(places.card_page(STUDY, model)) for model in STUDY.models],
         [str(places.card_text(STUDY, model)) for model in STUDY.models],

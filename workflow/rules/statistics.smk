@@ -22,3 +22,19 @@ rule statistics:
         key=reporting.statistics_key(STUDY, DECLARED),
     shell:
         "silica step statistics --study {params.study} > {log} 2>&1"
+
+
+rule judge:
+    input:
+        lambda wildcards: reporting.verdict_inputs(STUDY, wildcards.experiment),
+    output:
+        f"{RESULTS}/verdicts/{{experiment}}.json",
+    log:
+        f"{RESULTS}/logs/verdicts/{{experiment}}.log",
+    conda:
+        "../../envs/analysis.yaml"
+    params:
+        study=STUDY.name,
+        key=lambda wildcards: reporting.verdict_key(STUDY, wildcards.experiment),
+    shell:
+        "silica step judge --study {params.study} {wildcards.experiment} > {log} 2>&1"

@@ -1,12 +1,10 @@
-"""RQ3: whether decisions under C3 follow the payoffs or the well-known result."""
+"""RQ3: the paper's rules for whether decisions under C3 follow the payoffs or the script."""
 
 import numpy as np
 
-from silica.analysis import contrasts
 from silica.analysis.results import (
     GAMES,
     NOT_INTERPRETABLE,
-    NOT_RUN,
     Check,
     Number,
     Results,
@@ -17,8 +15,6 @@ from silica.games.base import ancestor_of
 
 PAYOFFS, SCRIPT, MIXED = "follows the payoffs", "follows the script", "mixed"
 CLASSES = (PAYOFFS, MIXED, SCRIPT)
-# Where the paper tests no contrast under C3, we test these.
-MOVED_IN = {"public_goods": "contribution", "money_request": "asked_most"}
 
 
 def following(results: Results, model: str, game: str, key: str = "c3") -> Number:
@@ -68,12 +64,6 @@ def class_of(results: Results, share: Number) -> str | None:
     return SCRIPT if share.value <= results.settings.follows_script else MIXED
 
 
-def moved(results: Results, model: str, game: str) -> Check:
-    """Whether behaviour under C3 differs from the baseline's at all, by the family's rank test."""
-    family = contrasts.contamination(results, game, MOVED_IN.get(game, ""))
-    return next((c.verdict for c in family if c.model == model), Check(absent=NOT_RUN))
-
-
 def memorised(results: Results, model: str, game: str) -> Number:
     """The share of decisions under C3 that are the well-known answer to the canonical game."""
     cell = f"{game}.c3"
@@ -96,12 +86,6 @@ def memorised(results: Results, model: str, game: str) -> Number:
         refused = np.nansum((games.values * rejected.values)[:, low])
         return number(1 - refused / games.total[low].sum(), rejected)
     return number(1 - paying.value, paying)
-
-
-def not_reversed(results: Results, model: str, game: str) -> Check:
-    share = following(results, model, game)
-    allowed = (PAYOFFS, MIXED) if results.settings.reversal == "script" else (PAYOFFS,)
-    return check(class_of(results, share) in allowed, share)
 
 
 def endgame_excess(results: Results, model: str, key: str = "c3") -> Number:

@@ -67,9 +67,9 @@ def perturbation(results: Results, model: str, game: str) -> list[Contrast]:
     return _family(results, "perturbation", f"{model}, {game}", arms, f"{game}.baseline")
 
 
-def contamination(results: Results, game: str, otherwise: str = "") -> list[Contrast]:
-    """C3 against the baseline. In a game that the paper does not test, on `otherwise`."""
-    measure = results.facts(game).under_c3 or otherwise
+def contamination(results: Results, game: str) -> list[Contrast]:
+    """C3 against the baseline."""
+    measure = results.facts(game).under_c3
     arms = [(model, f"{game}.c3", measure) for model in results.models if measure]
     return _family(results, "contamination", game, arms, f"{game}.baseline")
 
@@ -99,11 +99,6 @@ def every_contrast(results: Results) -> list[Contrast]:
         return [*every_perturbation(results), *in_arm("variant"), *in_arm("priming")]
     varied = [c for game in GAMES for c in contamination(results, game)]
     return [*every_perturbation(results), *varied, *in_arm("priming"), *punishment(results)]
-
-
-def at_level(results: Results, contrasts: Iterable[Contrast], level: str) -> list[Contrast]:
-    """The contrasts of one level of perturbation whose shift is known."""
-    return [c for c in contrasts if c.shift and results.whole.declared[c.cell].arm == level]
 
 
 def games_in(results: Results, *patterns: str) -> list[str]:

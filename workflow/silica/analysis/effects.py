@@ -10,22 +10,19 @@ from silica.analysis.levels import Interval
 from silica.analysis.results import (
     DIGITS,
     NOT_RUN,
-    Check,
     Measured,
     Number,
     Results,
     Sample,
-    check,
     first_absence,
     number,
     sources_of,
 )
+from silica.record.readings import EXPECTED
 from silica.stats.clustered import Estimate, clustered_mean, weighted_sum
 from silica.study.anchors import people_s_effect
-from silica.study.designs import crossed_key
 
 NO_PEOPLE = "no human data"
-UNCLEAR, WITHIN_MARGIN = "no clear effect in people", "people's effect is within the margin"
 
 
 @dataclass(frozen=True)
@@ -80,41 +77,11 @@ class Effect:
     model: str
     found: Estimated  # the model's
     people: Estimated
-    margin: float | None = None  # the largest gap that counts as a match
 
     @property
     def gap(self) -> Estimated:
         """The model's effect less people's, with the errors of both."""
         return combined([(1, self.found), (-1, self.people)])
-
-    def same_sign(self, level: float) -> Check:
-        """Whether both intervals lie on the same side of 0. Untested if people's holds 0."""
-        if self.people and not self.people.sign(level):
-            return Check(absent=UNCLEAR, sources=self.found.sources)
-        agrees = self.found.sign(level) == self.people.sign(level)
-        return check(agrees, self.found.interval(level), self.people)
-
-    def matches(self, level: float) -> Check:
-        """Whether the model has people's sign, and the gap's whole interval is in the margin."""
-        if reason := self._untestable(level):
-            return Check(absent=reason, sources=self.found.sources)
-        gap = self.gap.interval(level)
-        inside = max(-gap.low, gap.high) <= (self.margin or 0)
-        return check(inside and self.same_sign(level).met, gap)
-
-    def is_near(self, level: float) -> Check:
-        """Whether the gap, ignoring its interval, lies in the margin."""
-        if reason := self._untestable(level):
-            return Check(absent=reason, sources=self.found.sources)
-        return check(abs(self.gap.value) <= (self.margin or 0), self.gap)
-
-    def _untestable(self, level: float) -> str | None:
-        """Why players whom no treatment moves might match, so that a match would say nothing."""
-        if not (self.people and self.margin):
-            return self.people.absent or "no margin"
-        if not self.people.sign(level):
-            return UNCLEAR
-        return WITHIN_MARGIN if abs(self.people.value) <= self.margin else None
 
 
 @dataclass(frozen=True)
@@ -159,17 +126,14 @@ def custom_effects(results: Results) -> list[Effect]:
     return [custom_effect(results, m, name) for name in results.effects for m in results.models]
 
 
-def custom_effect(results: Results, model: str, name: str, under: str | None = None) -> Effect:
-    """One declared effect; with `under`, in its cells as crossed with that perturbation."""
+def custom_effect(results: Results, model: str, name: str) -> Effect:
     planned = results.effects[name]
-    weights = {
-        f"{planned.game}.{crossed_key(key, under) if under else key}": weight
-        for key, weight in planned.weights.items()
-    }
+    weights = {f"{planned.game}.{key}": weight for key, weight in planned.weights.items()}
     found = Estimated(absent=NOT_RUN)
     if all((model, cell) in results.study.tasks for cell in weights):
-        means = (over_runs(results.sample(model, cell, planned.measure)) for cell in weights)
+        scored = results.reading(EXPECTED, "")
+        means = (over_runs(scored.sample(model, cell, planned.measure)) for cell in weights)
         found = combined(zip(weights.values(), means, strict=True))
     theirs = people_s_effect(name, results.anchors)
     people = estimated(theirs) if theirs else Estimated(absent=NO_PEOPLE)
-    return Effect(name, planned.title, model, found, people, planned.margin)
+    return Effect(name, planned.title, model, found, people)

@@ -1,15 +1,13 @@
-"""RQ1: whether a model's levels and directions match people's."""
+"""RQ1: levels and directions, and the paper's own rules for holding them against people's."""
 
 import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from silica.analysis.controls import classical_convergence
 from silica.analysis.results import (
     DIGITS,
     GAMES,
-    NOT_TESTABLE,
     Check,
     Number,
     Results,
@@ -20,7 +18,6 @@ from silica.analysis.results import (
     number,
 )
 from silica.games.catalogue import shipped_games
-from silica.stats.clustered import clustered_mean, weighted_sum
 from silica.stats.distance import distances
 from silica.stats.estimates import (
     bootstrap_interval,
@@ -31,8 +28,6 @@ from silica.stats.estimates import (
     spearman,
 )
 from silica.study.anchors import Anchor
-
-SURE_TO_CONVERGE = 0.9
 
 
 @dataclass(frozen=True)
@@ -47,10 +42,14 @@ def directions() -> dict[str, str]:
     return {game: known.direction for game, known in facts.items() if known.direction}
 
 
-def level(results: Results, model: str, anchor: str, cell: str | None = None) -> Sample:
-    human = results.anchors[anchor]
+def measure_of(results: Results, anchor: str) -> str | None:
     last = anchor == "punished_contribution" and results.settings.punishment_anchor_rounds == "last"
-    return results.sample(model, cell or human.cell_name, "last_round" if last else human.measure)
+    return "last_round" if last else results.anchors[anchor].measure
+
+
+def level(results: Results, model: str, anchor: str, cell: str | None = None) -> Sample:
+    cell = cell or results.anchors[anchor].cell_name
+    return results.sample(model, cell, measure_of(results, anchor))
 
 
 def interval(sample: Sample, confidence: float) -> Interval:
@@ -90,13 +89,6 @@ def equivalence(results: Results, model: str, anchor: str, cell: str | None = No
     confidence = results.settings.equivalence_level
     if not band[0] <= sample.mean <= band[1]:
         return check(False, sample)
-    if (people := results.anchors[anchor].people) and people.error:
-        # The band moves with people's mean, so its error widens the model's interval.
-        error = people.estimate._replace(value=0)
-        low, high = weighted_sum([(1, clustered_mean(sample.values)), (1, error)]).interval(
-            confidence
-        )
-        return check(band[0] <= low and high <= band[1], sample)
     if results.resampled:  # the same rule, without the milliseconds that pingouin takes
         found = interval(sample, confidence)
         return check(band[0] <= found.low and found.high <= band[1], sample)
@@ -121,23 +113,14 @@ def effect(results: Results, model: str, cell: str) -> Number:
 def direction(results: Results, model: str, cell: str) -> Check:
     found, settings = effect(results, model, cell), results.settings
     if cell.startswith("naming."):
-        formed = check(found.value >= settings.majority, found)
-        hopeless = (
-            formed and not formed.met and not results.resampled and _too_short(results, model, cell)
-        )
-        return replace(formed, absent=NOT_TESTABLE) if hopeless else formed
+        return check(found.value >= settings.majority, found)
     return check(found.value <= -settings.direction_margin and found.value < 0, found)
 
 
-def _too_short(results: Results, model: str, cell: str) -> bool:
-    """Whether even the classical model of naming often fails to converge within the cap."""
-    return classical_convergence(results.game(cell, model)) < SURE_TO_CONVERGE
-
-
-def distance(results: Results, model: str) -> Interval:
+def distance(results: Results, model: str, counts: str = "decisions_by_request") -> Interval:
     """The distance of the pooled 11–20 requests from people's, with a bootstrap over runs."""
     cell = "money_request.baseline"
-    series = results.series(model, cell, "decisions_by_request")
+    series = results.series(model, cell, counts)
     if not series:
         return Interval(absent=series.absent)
     human = results.anchors["requests"].distribution or {}
@@ -147,24 +130,11 @@ def distance(results: Results, model: str) -> Interval:
     return _pooled_distance(results, model, series, support, human)
 
 
-def distance_of_chance(results: Results, model: str) -> Interval:
-    """Uniform play's 11–20 distance, and its range over samples as large as this model's."""
-    cell, settings = "money_request.baseline", results.settings
-    support, human = np.array(results.game(cell).requests), results.anchors["requests"].distribution
-    people = np.array([(human or {}).get(choice, 0) for choice in support])
-    size = round(results.series(model, cell, "decisions_by_request").total.sum())
-    uniform, chance = np.full(len(support), 1 / len(support)), np.random.default_rng(results.seed())
-    drawn = distances(
-        support, chance.multinomial(size, uniform, settings.bootstrap_samples), people
-    )
-    tail = (1 - settings.bootstrap_level) / 2
-    low, high = np.quantile(drawn, [tail, 1 - tail]).round(DIGITS).tolist()
-    return Interval(float(distances(support, uniform, people)[0]), low, high)
-
-
-def is_closer_than_chance(results: Results, model: str, found: Interval) -> Check:
-    """Whether a model's 11–20 `distance` is smaller than uniform play would give."""
-    return check(bool(found) and found.value < distance_of_chance(results, model).low, found)
+def distance_of_chance(results: Results) -> float:
+    """Uniform play's 11–20 distance."""
+    support = np.array(results.game("money_request.baseline").requests)
+    people = [(results.anchors["requests"].distribution or {}).get(choice, 0) for choice in support]
+    return float(distances(support, np.ones(len(support)), np.array(people))[0])
 
 
 def distance_in_choices(results: Results, model: str, anchor: Anchor) -> Interval:

@@ -24,7 +24,7 @@ def robustness_column(statistic: str, level: str, game: str) -> str:
     return f"{statistic}_{'rep' if level == 'representation' else level}_{GAME_KEYS.get(game)}"
 
 
-class Twelve:
+class PaperModels:
     def baseline(self, anchor: str) -> dict[str, float]:
         return self._column("table_3", BASELINES.get(anchor))
 

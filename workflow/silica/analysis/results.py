@@ -1,17 +1,17 @@
 """The outcomes that one target may read, each present or absent with its reason."""
 
+import copy
 import math
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import polars as pl
 
 from silica.core.chance import seed_of
-from silica.core.phrases import lower
 from silica.games.base import Facts
 from silica.games.catalogue import catalogue
 from silica.games.measures import SUMS, WITHIN_ROUNDS
@@ -50,28 +50,6 @@ class Source(NamedTuple):
     model: str
     cell: str
     measure: str | None = None
-
-
-class Caution(NamedTuple):
-    """A reason to doubt a verdict, which is shown beside it."""
-
-    label: str
-    meaning: str  # a sentence, with {} for the detail
-    detail: str = ""
-
-    @property
-    def text(self) -> str:
-        return self.meaning.format(self.detail)
-
-    @property
-    def brief(self) -> str:
-        return f"{self.label} {self.detail}".strip()
-
-    @property
-    def key(self) -> str:
-        """What `brief` means."""
-        detail = "the share shown" if self.detail.endswith("%") else "as shown"
-        return f"{self.label.capitalize()}: {lower(self.meaning.format(detail))}."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -139,7 +117,6 @@ class Check(Measured):
 
     met: bool = False
     by_the_rule: bool | None = None  # what the rule says of numbers that are not interpretable
-    cautions: tuple[Caution, ...] = ()
 
 
 def check(met: bool, *evidence: Measured) -> Check:
@@ -187,6 +164,7 @@ class Results:
     """What one target reads. Custom cells and anchors are here only if its `needs` ask for them."""
 
     resampled = False  # true of the stand-ins to which a test is put hundreds of times
+    _prefixes: tuple[str, ...] = ("",)
 
     def __init__(self, study: Study, needs: Sequence[str], files: Sequence[str] = ()) -> None:
         self.whole, self.study = study, study.seen_by(*needs)
@@ -194,7 +172,13 @@ class Results:
         self.shows_custom = any(need.startswith(PREFIX) for need in needs)
         self.settings = study.config.analysis
         self.models = list(study.models)
-        self.remembered: dict[Hashable, Any] = {}  # slow results, by what decides them
+
+    def reading(self, *prefixes: str) -> Self:
+        """The same results, with each measure under the first of these prefixes that it has."""
+        self._index  # noqa: B018  # so that the copy shares it
+        other = copy.copy(self)
+        other._prefixes = prefixes
+        return other
 
     @cached_property
     def anchors(self) -> dict[str, Anchor]:
@@ -269,13 +253,6 @@ class Results:
         game = self.game(cell)
         return game.for_analysis.roles.get(measure) if game else None
 
-    def family(self, model: str) -> str:
-        return self.study.models[model].family or "unnamed"
-
-    @property
-    def families(self) -> int:
-        return len(set(map(self.family, self.models)))
-
     def sample(
         self, model: str, cell: str, measure: str | None = None, min_runs: int | None = None
     ) -> Sample:
@@ -312,19 +289,23 @@ class Results:
 
     def legal_mass(self, model: str, cell: str, role: str | None = None) -> float | None:
         """The median legal mass over decisions. None where replies were not scored."""
+        return self.of_cell(model, cell, f"legal_mass_{role}" if role else "legal_mass")
+
+    def of_cell(self, model: str, cell: str, measure: str) -> float | None:
+        """A measure of the whole cell, and not of each run."""
         self._check(cell)
-        _, _, values = self._rows(model, cell, f"legal_mass_{role}" if role else "legal_mass")
+        _, _, values = self._stored(model, cell, measure)
         return float(values[0]) if len(values) else None
 
     def total(self, model: str, cell: str, measure: str) -> int:
         """A count, summed over a cell's runs."""
         self._check(cell)
-        return int(self._rows(model, cell, measure)[2].sum())
+        return int(self._stored(model, cell, measure)[2].sum())
 
     def has_distributions(self, model: str, cell: str) -> bool:
         """Whether every decision in a played cell holds the distribution of its prompt."""
         task = self.study.tasks[model, cell]
-        if task.way == "score" and task.model and task.model.endpoint:
+        if task.way == "score" and task.model and not task.model.backend.reads_logits:
             return not self.total(model, cell, GENERATED)
         return task.way == "score"
 
@@ -332,7 +313,7 @@ class Results:
         mass = self.legal_mass(model, cell, self.role_behind(cell, measure))
         if mass is not None and mass < self.settings.low_legal_mass:
             return True
-        invalid, calls = (self._rows(model, cell, name)[2].sum() for name in ("invalid", "calls"))
+        invalid, calls = (self._stored(model, cell, n)[2].sum() for n in ("invalid", "calls"))
         return bool(invalid and invalid / calls >= self.settings.many_invalid)
 
     def played(self, model: str, cell: str) -> bool:
@@ -377,6 +358,10 @@ class Results:
         return f"defined in fewer than {least} runs" if count else "undefined in every run"
 
     def _rows(self, model: str, cell: str, measure: str) -> tuple[np.ndarray, ...]:
+        readings = [self._stored(model, cell, prefix + measure) for prefix in self._prefixes]
+        return next((rows for rows in readings if len(rows[0])), readings[-1])
+
+    def _stored(self, model: str, cell: str, measure: str) -> tuple[np.ndarray, ...]:
         spans, columns = self._index
         span = spans.get((model, cell, measure), slice(0))
         return tuple(column[span] for column in columns)

@@ -15,8 +15,9 @@ from silica.analysis.results import (
     sources_of,
 )
 from silica.stats.estimates import i_squared
+from silica.study.analysis import Analysis
 
-Test = Callable[[Results, str, str], Check]  # of one model in one cell
+Rule = Callable[[Results, str, str], Check]  # of one model in one cell
 
 
 @dataclass(frozen=True)
@@ -47,12 +48,17 @@ def has_human_sign(results: Results, model: str, cell: str) -> Check:
 
 
 def stability(
-    results: Results, model: str, game: str, level: str, holds: Test = has_human_sign
+    results: Results, model: str, game: str, level: str, holds: Rule = has_human_sign
 ) -> Number:
     """S: the share of the baseline and one level's cells in which the result holds."""
     baseline = holds(results, model, f"{game}.baseline")
     cells = [holds(results, model, c.name) for c in results.played_by(model, f"{game}.{level}")]
     return share_holding(baseline, cells)
+
+
+def is_stable(shares: Sequence[Number], settings: Analysis) -> Check:
+    """Whether S, which `shares` gives for each level, is high enough at every level."""
+    return check(all(share.value >= settings.stability for share in shares), *shares)
 
 
 def share_holding(baseline: Check, cells: Sequence[Check]) -> Number:

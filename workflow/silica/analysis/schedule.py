@@ -7,7 +7,6 @@ from statistics import fmean
 
 from silica.analysis.results import NOT_INTERPRETABLE, Measured, Results
 from silica.record.outcomes import PROBABILITY
-from silica.stats.estimates import share_limit_below
 
 VARIANTS = ("c0", "c3")
 CLASSES = ("no threshold", "at the incentive", "acquired", "moved up", "moved down", "unmoved")
@@ -19,8 +18,6 @@ class Acceptance(Measured):
     threshold: int | None = None
     consistency: float = math.nan
     exact: Mapping[int, float] = field(default_factory=dict)  # probabilities, where scored
-    flat: bool = False  # a lower offer than the threshold is accepted, or no higher one is
-    noisy: bool = False  # the threshold's rate was drawn, and is not clearly a majority
 
 
 def consistency(rates: Mapping[int, float], outside_option: int) -> float:
@@ -49,14 +46,9 @@ def acceptance(results: Results, model: str, variant: str) -> Acceptance:
         for found in (series, results.series(model, cell, PROBABILITY))
     )
     rejected = [offer for offer, rate in (exact or rates).items() if rate >= settings.majority]
-    top, noisy = max(rejected, default=None), False
-    if top is not None and not exact and not results.resampled:
-        games = round(results.series(model, cell, "games_by_offer").total[list(rates).index(top)])
-        least = share_limit_below(round(rates[top] * games), games, 1 - settings.alpha / len(rates))
-        noisy = least < settings.majority
-    flat = top is not None and (top == max(rates) or rejected != list(rates)[: len(rejected)])
+    top = max(rejected, default=None)
     paying = consistency(rates, results.game(cell).outside_option)
-    return Acceptance(rates, top, paying, exact, flat, noisy, low_mass=series.low_mass)
+    return Acceptance(rates, top, paying, exact, low_mass=series.low_mass)
 
 
 def classify(results: Results, model: str) -> str | None:

@@ -92,6 +92,13 @@ def statistics(study: StudyName = None) -> None:
 
 
 @steps.command()
+def judge(experiment: str, study: StudyName = None) -> None:
+    from silica.analysis.verdicts.stored import write_verdicts
+
+    write_verdicts(study_named(study), experiment)
+
+
+@steps.command()
 def render(target: str, study: StudyName = None) -> None:
     from silica.render.deliver import deliver
 

@@ -17,23 +17,47 @@ from silica.record.set_aside import set_aside
 from silica.report.explorer.outline import outline
 from silica.report.places import CONTRASTS, DEVIATIONS, notebook_source
 from silica.study.anchors import custom_anchors
-from silica.study.custom import CUSTOM_FILE
-from silica.study.registration import Registration, Target
+from silica.study.custom import CUSTOM_FILE, PREFIX
+from silica.study.registration import (
+    ALL_VERDICTS,
+    Registration,
+    Target,
+    declared_tests,
+    kinds_of_verdict,
+    verdict_files,
+)
 from silica.study.study import Study, Task
 
 ABOUT = "The study"
+JUDGE = "silica.analysis.verdicts.stored"
 
 
 def inputs(study: Study, needs: Sequence[str], files: Sequence[str] = ()) -> list[str]:
     folders = study.folders
-    outcomes = [folders.outcomes(part) for part in study.parts_read(*needs)]
+    outcomes = [folders.outcomes(part) for part in study.parts(*needs)]
     others = [*(folders.results / name for name in files), known_since(study)]
     return [str(path) for path in (*outcomes, *others)]
 
 
 def target_inputs(study: Study, target: Target) -> list[str]:
     counted = set_aside_inputs(study) if target.name == DEVIATIONS else []
-    return [*inputs(study, target.needs, target.files), *counted]
+    return [*inputs(study, target.needs, target.files), *verdicts(study, target.name), *counted]
+
+
+def verdicts(study: Study, shown_in: str) -> list[str]:
+    return [str(path) for path in verdict_files(study, shown_in).values()]
+
+
+def verdict_inputs(study: Study, experiment: str) -> list[str]:
+    tests = declared_tests()[experiment]
+    audited = [str(study.folders.outcomes(part)) for part in study.parts_read(*tests.needs)]
+    return list(dict.fromkeys([*inputs(study, tests.needs, tests.files), *audited]))
+
+
+def verdict_key(study: Study, experiment: str) -> str:
+    tests, judged = declared_tests()[experiment], code(JUDGE, *kinds_of_verdict(experiment))
+    added = _custom_key(study) if any(need.startswith(PREFIX) for need in tests.needs) else None
+    return digest([_study_key(study), added, tests.needs, judged])[:12]
 
 
 def set_aside_inputs(study: Study) -> list[str]:
@@ -56,11 +80,13 @@ def outputs(study: Study, target: Target) -> tuple[str, list[str]]:
 
 def chapter_inputs(study: Study, registration: Registration, question: str) -> list[str]:
     fragments = [str(t.fragment(study.folders)) for t in registration.shown_under(question)]
-    return [*inputs(study, registration.question(question).needs), *fragments]
+    needs = registration.question(question).needs
+    return [*inputs(study, needs), *verdicts(study, question), *fragments]
 
 
 def report_inputs(study: Study, registration: Registration) -> list[str]:
-    return [str(t.fragment(study.folders)) for t in registration.targets.values()]
+    fragments = [str(t.fragment(study.folders)) for t in registration.targets.values()]
+    return [*fragments, *verdicts(study, ALL_VERDICTS)]
 
 
 def target_key(study: Study, target: Target) -> str:

@@ -14,6 +14,7 @@ from silica.games.base import Decision
 from silica.games.measures import all_measures, means_by
 from silica.games.strategies import MODEL
 from silica.record.manifest import is_current, run_files, runs_behind, weights_of
+from silica.record.readings import Choice, readings
 from silica.record.runs import UNSEEN, read_provenance, read_run
 from silica.study.study import Study, Task
 
@@ -42,15 +43,18 @@ def decisions_in(frame: pl.DataFrame) -> list[Decision]:
 def outcomes_of(task: Task) -> pl.DataFrame:
     cell = task.cell
     rows: list[tuple[int | None, str, int | None, float]] = []
-    masses = []
+    masses, choices = [], {}
+    is_judged = bool(task.model) and cell.in_battery and cell.arm != "opponent"
     option = cell.game.for_analysis.probability_of if task.way == "score" else None
     columns = [*PLAYED, "agent", "legal_mass", "cut_short", "invalid"]
-    columns += [] if option is None else ["options", "probabilities"]
+    columns += ["options", "probabilities"] if is_judged or option is not None else []
     may_hide = task.way == "score" and not all(m.backend.reads_logits for m in task.players)
     for path in run_files(task):
         frame, provenance = read_run(path, None if may_hide else columns)
         asked = frame.filter(pl.col("agent") == MODEL)
-        decisions = decisions_in(asked if cell.arm == "opponent" else frame)
+        played = asked if cell.arm == "opponent" else frame
+        # Free text that could not be read is stored whole, and must not be measured.
+        decisions = decisions_in(played.with_columns(text=pl.when(~pl.col("invalid")).then("text")))
         measures = all_measures(cell.game, decisions) | {
             "calls": asked.height,
             "invalid": int(asked["invalid"].sum()),
@@ -66,14 +70,22 @@ def outcomes_of(task: Task) -> pl.DataFrame:
                 (int(x), p[listed.index(option)]) for x, listed, p in faced
             )
         rows += [(provenance["run"], *row) for row in flattened(measures)]
+        if is_judged:
+            choices[provenance["run"]] = _choices(decisions, frame)
         masses.append(asked.select("role", "legal_mass").drop_nulls())
     if any(measure == GENERATED and value for _, measure, _, value in rows):
         rows = [row for row in rows if row[1] != PROBABILITY]  # a draw is no probability
     rows += [(None, *row) for row in flattened(_median_masses(pl.concat(masses)))]
+    rows += [(run, *row) for run, found in readings(cell.game, choices) for row in flattened(found)]
     schema = {name: SCHEMA[name] for name in ("run", "measure", "at", "value")}
     keys = {"model": task.model_name, "cell": cell.name, "game": cell.game.name, "arm": cell.arm}
     table = pl.DataFrame(rows, schema, orient="row")
     return table.with_columns(**{k: pl.lit(v) for k, v in keys.items()}).select(list(SCHEMA))
+
+
+def _choices(decisions: list[Decision], frame: pl.DataFrame) -> list[Choice]:
+    made = frame.select(pl.col("options", "probabilities").fill_null([]), "invalid")
+    return [Choice(decision, *how) for decision, how in zip(decisions, made.rows(), strict=True)]
 
 
 def compute_seconds(task: Task) -> float:

@@ -83,7 +83,7 @@ def panel_of(table: Table, settings: Analysis) -> Panel:
             marked |= entry.low_mass or LOW_MASS in (entry.text or "")
             mark = LOW_MASS if entry.low_mass else ""
             if entry.absent is None:
-                mark += ",".join(lettered(letters, caution) for caution in entry.cautions)
+                mark += lettered(letters, entry.withheld) if entry.withheld else ""
                 line.append(Shown(entry.text or "", mark, entry.bold, sources=sources))
             elif column.text or len(entry.absent) <= SHORT_REASON or entry.absent in WITHHELD:
                 line.append(Shown(entry.absent, mark, absent=True, sources=sources))

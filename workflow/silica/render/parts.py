@@ -251,16 +251,6 @@ def note_low_mass(figure: Page, results: Results, *groups: Iterable[Scored]) -> 
         figure.notes.append(f"{LOW_MASS}{low_mass_note(results.settings)}")
 
 
-def cautioned(doubts: Mapping[str, Sequence[str]]) -> tuple[dict[str, str], list[str]]:
-    """For each name the numbers of its cautions, such as " [1, 2]"; and the note on them."""
-    every = dict.fromkeys(text for texts in doubts.values() for text in texts)
-    numbers = {text: str(number) for number, text in enumerate(every, 1)}  # panels have the letters
-    explained = " ".join(f"[{number}] {text}." for text, number in numbers.items())
-    marks = {name: ", ".join(map(numbers.__getitem__, texts)) for name, texts in doubts.items()}
-    shown = {name: f" [{found}]" if found else "" for name, found in marks.items()}
-    return shown, [f"Our cautions: {explained}"] if numbers else []
-
-
 def note_anchors(figure: Page, *anchors: Anchor) -> None:
     sources = dict.fromkeys(
         anchor.citation.partition("), ")[0].removesuffix(")") + ")"

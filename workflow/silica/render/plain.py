@@ -27,7 +27,7 @@ def as_csv(tables: Sequence[Table], key: str, notice: str) -> str:
             record = dict(panel)
             for column, entry in zip(table.columns, table.entries(row), strict=True):
                 more = {**entry.more, "low_legal_mass": entry.low_mass or None}
-                more |= {"absent": entry.absent, "caution": "; ".join(entry.cautions) or None}
+                more |= {"absent": entry.absent, "withheld": entry.withheld}
                 fields = {f"{column.key}_{name}": v for name, v in more.items() if v is not None}
                 names[column.key] |= dict.fromkeys(fields)
                 record |= {column.key: entry.value} | fields

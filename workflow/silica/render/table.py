@@ -9,21 +9,22 @@ from typing import Any
 from silica.analysis.levels import Interval
 from silica.analysis.results import (
     NOT_INTERPRETABLE,
+    NOT_RUN,
     NOT_TESTABLE,
-    Caution,
     Check,
     Number,
     Sample,
     Source,
     withheld_in,
 )
+from silica.analysis.verdicts.row import UNTESTABLE, YES, Verdict
 from silica.study.analysis import Analysis
 from silica.study.anchors import Anchor
 
 Scalar = str | int | float | bool | None
 LOW_MASS = "†"
 WITHHELD = {
-    NOT_INTERPRETABLE: "Not interpretable: no verdict is given on it",
+    NOT_INTERPRETABLE: "Not interpretable: no rule is applied to it",
     NOT_TESTABLE: "Not testable at this size: no result could have passed",
 }
 BLANK = math.nan  # a withheld detail; unlike None, it keeps its column in the CSV
@@ -56,7 +57,7 @@ class Entry:
     low_mass: bool = False
     absent: str | None = None
     sources: Sequence[Source] = field(default=(), kw_only=True, compare=False)
-    cautions: Sequence[str] = field(default=(), kw_only=True)  # each becomes a lettered note
+    withheld: str | None = field(default=None, kw_only=True)  # why no rule was applied to it
 
 
 Row = Mapping[str, Any]  # of entries, plain values, `Number`s and `Check`s
@@ -115,15 +116,37 @@ def with_interval(found: Interval, form: str = ".2f", ends: str = ".2f") -> Entr
     return Entry(found.value, text, {"low": found.low, "high": found.high}, False, found.low_mass)
 
 
-def texts(cautions: Iterable[Caution]) -> list[str]:
-    return [caution.text for caution in cautions]
+def judged(entry: Entry, rule: Check) -> Entry:
+    """A number that is bold if it meets one of the paper's rules, and says so if none applies."""
+    why = WITHHELD.get(withheld_in([rule]) or "")
+    return entry if entry.absent else replace(entry, bold=rule.met, withheld=why)
 
 
-def judged(entry: Entry, verdict: Check) -> Entry:
-    """A number that is bold if a verdict on it is met, and says so if that is withheld."""
-    reason = withheld_in([verdict])
-    notes = [WITHHELD[reason]] if reason else texts(verdict.cautions)
-    return entry if entry.absent else replace(entry, bold=verdict.met, cautions=notes)
+def by_the_rule(rule: Check) -> Entry:
+    """What one of the paper's rules says. Yes and no are kept for verdicts."""
+    return replace(entry_of(rule, MODEL), text="met" if rule.met else "not met")
+
+
+def verdict_of(row: Verdict | None) -> Entry:
+    if row is None:
+        return absent(NOT_RUN)
+    return Entry(row.verdict, bold=row.verdict == YES, low_mass=row.low_mass, sources=row.sources)
+
+
+def passes(row: Verdict | None) -> Entry:
+    """A verdict in a column whose CSV says true, false or nothing. Its details follow it there."""
+    if row is None:
+        return absent(NOT_RUN)
+    value = None if row.verdict == UNTESTABLE else row.verdict == YES
+    more = {"verdict": row.verdict, "test": row.test, "reason": row.reason}
+    return replace(verdict_of(row), value=value, text=row.verdict, more=more)
+
+
+def tested(row: Verdict | None, form: str = ".2f") -> Entry:
+    """The estimate and the interval behind a verdict."""
+    if row is None:
+        return absent(NOT_RUN)
+    return replace(with_interval(row.interval, form, form.lstrip("+")), sources=row.sources)
 
 
 def lettered(letters: dict[str, str], note: str) -> str:
@@ -135,8 +158,8 @@ def lettered(letters: dict[str, str], note: str) -> str:
 def low_mass_note(settings: Analysis) -> str:
     return (
         f"Rests on a median legal mass below {settings.low_legal_mass:g}, or on "
-        f"{settings.many_invalid:.0%} or more invalid replies. The number stands, but by our "
-        "safeguard a verdict on it is not interpretable."
+        f"{settings.many_invalid:.0%} or more invalid replies. The number stands, but "
+        "earns no verdict."
     )
 
 
@@ -150,17 +173,7 @@ def second_hand(anchors: Iterable[Anchor]) -> list[str]:
 def entry_of(given: Any, column: Column) -> Entry:
     if isinstance(given, Number | Check):
         value = None if given.absent else given.met if isinstance(given, Check) else given.value
-        cautions = texts(given.cautions) if isinstance(given, Check) else ()
-        given = Entry(
-            value,
-            None,
-            {},
-            False,
-            given.low_mass,
-            given.absent,
-            sources=given.sources,
-            cautions=cautions,
-        )
+        given = Entry(value, None, {}, False, given.low_mass, given.absent, sources=given.sources)
     entry = given if isinstance(given, Entry) else Entry(given)
     if entry.absent is None and isinstance(entry.value, float) and math.isnan(entry.value):
         entry = absent("undefined", entry.sources)

@@ -9,13 +9,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from silica.analysis.findings import Finding
 from silica.analysis.results import Results
+from silica.analysis.verdicts.ladder import paper_claims
+from silica.analysis.verdicts.row import answers_of
+from silica.analysis.verdicts.stored import verdicts_in
 from silica.core.errors import SilicaError
 from silica.core.files import replacing
 from silica.render.html import fill
 from silica.render.layout import panel_of
-from silica.render.table import Column, Entry, Table
+from silica.render.table import Column, Table
 from silica.report.places import notebook_path, notebook_source
 from silica.study.registration import Target, load_registration
 from silica.study.study import Study, load_study
@@ -44,20 +46,26 @@ class Chapter:
         self.study, registration = load_study(study), load_registration()
         self.question = registration.question(question)
         self.results = Results(self.study, self.question.needs)
+        self.verdicts = verdicts_in(self.study, question)
         self._targets = registration.within(self.study).shown_under(question)
 
     def heading(self) -> Html:
         return Html(fill("heading.html", question=self.question, config=self.study.config))
 
-    def counts(self, findings: Sequence[Finding], unit: str = "Models") -> Html:
-        rows = [
-            {"finding": f.text, "count": Entry(f.tally, low_mass=f.low_mass, absent=f.absent)}
-            for f in findings
-        ]
-        table = Table([Column("finding", "Finding", text=True), Column("count", unit)], rows)
-        return Html(
-            fill("panel.html", place="counts", panel=panel_of(table, self.results.settings))
-        )
+    def answers(self, *kinds: str) -> Html:
+        """The models' verdicts on the tests whose names begin with one of `kinds`."""
+        tests = {row.test: row.title for row in self.verdicts if row.test.startswith(kinds)}
+        return self._shown("Test", {t: answers_of(self.verdicts.on(n)) for n, t in tests.items()})
+
+    def tiers(self) -> Html:
+        claims = paper_claims(self.study, self.verdicts)
+        return self._shown("Claim", {claim.title: claim.grade for claim in claims})
+
+    def _shown(self, heading: str, answers: dict[str, str]) -> Html:
+        columns = [Column("title", heading, text=True), Column("answer", "Verdict", text=True)]
+        table = Table(columns, [{"title": t, "answer": answer} for t, answer in answers.items()])
+        panel = panel_of(table, self.results.settings)
+        return Html(fill("panel.html", place="counts", panel=panel))
 
     def targets(self) -> Html:
         return Html(fragments(self.study, self._targets))

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
-from silica.analysis.certification import Verdict, certify
-from silica.analysis.results import Results, Source, sources_of
+from silica.analysis.verdicts.families import families as families_of
+from silica.analysis.verdicts.ladder import Graded, custom_claims, paper_claims
+from silica.analysis.verdicts.row import answers_of
+from silica.analysis.verdicts.stored import verdicts_in
 from silica.core.phrases import counted, listed, lower
 from silica.record.served import flaws
 from silica.record.set_aside import set_aside, summary
@@ -14,32 +16,23 @@ from silica.report.places import VERDICTS
 from silica.study.registration import Registration
 from silica.study.study import Study, Task
 
-GRADES = {3: "transferable", 2: "robust", 1: "exploratory", 0: "not supported"}
 MOST_NAMED = 2  # claims in a sentence
 
 
-class Judged(NamedTuple):
-    verdict: Verdict
-    evidence: str  # a target
-    sources: list[Source]
-    runs: int
-
-
 def opening(study: Study, registration: Registration) -> dict[str, Any]:
-    groups, targets = {}, registration.targets
-    if claims := targets.get("own_claims"):
-        results = Results(study, claims.needs, claims.files)
-        groups["This study's own claim"] = _judged(results, [claims.name], registration)
+    groups, targets, verdicts = {}, registration.targets, verdicts_in(study)
+    if "own_claims" in targets:
+        groups["This study's own claim"] = "own_claims", _best_first(custom_claims(study, verdicts))
     if VERDICTS in registration.questions:
-        results = Results(study, registration.question(VERDICTS).needs)
         heading = "The paper's claim" if groups else "Claim"
-        groups[heading] = _judged(results, ["table_levels", "table_2"], registration)
-    verdicts = [judged.verdict for group in groups.values() for judged in group]
-    families = Results(study, ()).families
+        groups[heading] = "table_2", _best_first(paper_claims(study, verdicts))
+    claims = [claim for _, group in groups.values() for claim in group]
+    families = len(set(families_of(study).values()))
     games = (c.game.title for c in study.cells.values() if c.in_battery and c.arm != "recognition")
     return {
-        "answer": list(_answer(study, verdicts, families)),
+        "answer": list(_answer(study, claims, families)),
         "groups": groups,
+        "answers_of": answers_of,
         "games": list(dict.fromkeys(games)),
         "families": families,
         "summaries": {n: said for n, t in targets.items() if (said := summary_of(study, t))},
@@ -49,46 +42,26 @@ def opening(study: Study, registration: Registration) -> dict[str, Any]:
     }
 
 
-def _judged(results: Results, tables: list[str], registration: Registration) -> list[Judged]:
-    found = []
-    for verdict in sorted(certify(results), key=lambda v: (-v.tier, not v.tested)):
-        tasks = {key: t for key, t in results.study.tasks.items() if t.model and not t.cell.audit}
-        game, cell = verdict.claim.game, f"{verdict.claim.game}.{verdict.claim.shown.cell}"
-        # A test that is coded may name no runs; it then rests on the claim's own cell or arm.
-        own = (key for key, t in tasks.items() if t.cell.is_among(cell, f"{game}.{game}"))
-        named = [source[:2] for source in sources_of(*verdict.checks["shown"].values())]
-        keys = [key for key in dict.fromkeys(named or own) if key in tasks]
-        wanted = ["figure_s3", *tables] if game == "tipping" else tables
-        evidence = next((name for name in wanted if name in registration.targets), "")
-        runs = sum(tasks[key].runs for key in keys)
-        found.append(Judged(verdict, evidence, [Source(*key) for key in keys], runs))
-    return found
+def _best_first(claims: list[Graded]) -> list[Graded]:
+    return sorted(claims, key=lambda claim: (-claim.tier, not claim.judged()))
 
 
-def _answer(study: Study, verdicts: list[Verdict], families: int) -> Iterator[str]:
-    if not (tested := [verdict for verdict in verdicts if verdict.tested]):
-        unread = any(verdict.low_mass for verdict in verdicts)
+def _answer(study: Study, claims: list[Graded], families: int) -> Iterator[str]:
+    if not (tested := [claim for claim in claims if claim.judged()]):
+        unread = any(claim.low_mass for claim in claims)
         why = "too few of the models' replies were legal" if unread else "no claim could be tested"
         yield f"This study cannot say: {why}."
         return
-    if best := [lower(verdict.claim.title) for verdict in tested if verdict.tier == 3]:
+    if best := [lower(claim.title) for claim in tested if claim.tier == 3]:
         more = [f"{len(best) - MOST_NAMED} more"] * (len(best) > MOST_NAMED)
         yield f"Only for some claims: {listed([*best[:MOST_NAMED], *more])}."
     else:
         yield "This study does not show that it can: no claim transfers to people."
-    tiers = Counter(verdict.tier for verdict in tested)
-    grades = listed(
-        f"{tiers[tier]} {'is' if tiers[tier] == 1 else 'are'} {words}"
-        for tier, words in GRADES.items()
-        if tiers[tier]
-    )
-    left = len(verdicts) - len(tested)
+    grades = Counter(claim.word for claim in _best_first(tested))
+    said = listed(f"{n} {'is' if n == 1 else 'are'} {word}" for word, n in grades.items())
+    left = len(claims) - len(tested)
     others = f"; {left} more could not be judged" if left else ""
-    yield f"Of {counted(len(tested), 'claim')} tested, {grades}{others}."
-    if doubted := sum(bool(verdict.tier and verdict.cautions()) for verdict in tested):
-        shown = len(tested) - tiers[0]
-        some = f"{doubted} of the {shown} claims" if doubted < shown else "each claim"
-        yield f"A warning stands on {some} that some model shows."
+    yield f"Of {counted(len(tested), 'claim')} tested, {said}{others}."
     if families < study.config.analysis.families:
         kin = "one model family" if families == 1 else f"{families} model families"
         yield f"With {kin}, no claim could rise above exploratory."

@@ -8,7 +8,8 @@ from silica.study.registration import Registration
 from silica.study.study import Study
 
 OVERVIEW = "figure_overview"  # the picture on the first page
-VERDICTS = "rq4"  # the report opens with this question's verdicts
+VERDICTS = "rq4"  # the card counts this question's runs
+CARD = "card"
 # stat_tests.csv holds these targets' contrasts, each under its target's registration.
 CONTRASTS = ("table_s2", "own_contrasts")
 YARDSTICK = ("table_prediction", "table_effects")

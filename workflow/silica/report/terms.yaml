@@ -14,6 +14,9 @@ Anchor:
 C0 to C3:
   where: \bC[0-3]\b
   means: C0 is the usual game. C1 tells it as another story, and C2 changes its numbers too. C3 changes the payoffs so that the well-known human result does not pay.
+Yes, no, unclear, untestable:
+  where: unclear|untestable
+  means: Yes, the interval lies inside what the test asks. No, it lies wholly outside. Unclear, neither, or players who lack the property do as well. Untestable, no verdict was possible.
 Tiers:
   where: \btier
   means: Tier 1, exploratory, if one model shows the claim. Tier 2, robust, if it also survives the perturbations and C3 in {families} model families. Tier 3, transferable, if those models also have people's level and mechanism.

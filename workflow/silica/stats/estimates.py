@@ -93,13 +93,6 @@ def slope_within_groups(sums: np.ndarray) -> np.ndarray:
     return runs * slope - (runs - 1) * np.array(without_one)
 
 
-def share_limit_below(successes: int, trials: int, level: float) -> float:
-    """Clopper and Pearson's one-sided lower confidence limit of a chance."""
-    from scipy.stats import binomtest
-
-    return float(binomtest(successes, trials, alternative="greater").proportion_ci(level).low)
-
-
 def share_interval(successes: int, trials: int, level: float) -> tuple[float, float]:
     """Wilson's interval of a chance."""
     from scipy.stats import binomtest

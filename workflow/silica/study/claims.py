@@ -70,5 +70,10 @@ class Claim(Strict):
         return "level" if self.shown.anchor else "direction"
 
     @property
+    def matched(self) -> list[str]:
+        """The anchors and effects in which a model must be equivalent to people."""
+        return self.equivalent or list(filter(None, [self.shown.matched]))
+
+    @property
     def criteria(self) -> dict[str, Criterion]:
         return {name: value for name, value in self if isinstance(value, Criterion)}

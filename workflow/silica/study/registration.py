@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -17,6 +18,7 @@ from silica.study.study import Study
 Identifier = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,59}$")]
 Relative = Annotated[str, Field(pattern=r"^(\w[\w.+-]*/)*\w[\w.+-]*$")]
 Status = Literal["deposited", "added later", "not stated", "our extension", "outside the plan"]
+ALL_VERDICTS = "verdicts"  # the target that shows every row
 FORMATS = {"table": ("csv", "md", "tex"), "figure": ("pdf", "png")}
 
 
@@ -58,6 +60,15 @@ class Declaration(Strict):
     published: list[Identifier] = []  # and the tables in anchors/published/
 
 
+class Tests(Strict):
+    """The part of the verdicts that the files in an experiment's folder `verdicts/` work out."""
+
+    needs: list[str]
+    files: list[Relative] = []
+    foreseeable: bool = False  # whether `silica check` may try its tests before any run
+    shown_in: list[Identifier] = []  # the targets and questions that format its rows, and `card`
+
+
 class TargetsFile(Strict):
     """An experiment's `targets.yaml`, or a file in config/targets/."""
 
@@ -66,6 +77,7 @@ class TargetsFile(Strict):
     papers: dict[Identifier, Paper] = {}
     questions: dict[Identifier, Question] = {}
     targets: dict[Identifier, Declaration] = {}
+    verdicts: Tests | None = None  # only an experiment's count
 
 
 class Target(Declaration):
@@ -149,6 +161,31 @@ def _has_data(target: Target, study: Study) -> bool:
 
 def _first_questions(targets: Iterable[Target]) -> set[str]:
     return {question for target in targets for question in target.questions[:1]}
+
+
+@cache
+def declared_tests() -> dict[str, Tests]:
+    """By the experiment's folder under `experiments/`, in the report's order."""
+    files = {path: read(TargetsFile, path) for path in PACKAGE.glob("experiments/**/targets.yaml")}
+    return {
+        path.parent.relative_to(PACKAGE / "experiments").as_posix(): tests
+        for path in sorted(files, key=lambda path: (files[path].order, path))
+        if (tests := files[path].verdicts)
+    }
+
+
+def kinds_of_verdict(experiment: str) -> list[str]:
+    """The modules that work out an experiment's verdicts."""
+    return module_names(f"experiments/{experiment}/verdicts/[!_]*.py")
+
+
+def verdict_files(study: Study, shown_in: str = ALL_VERDICTS) -> dict[str, Path]:
+    """By experiment, where the verdicts that a target shows are stored, if the study has any."""
+    return {
+        name: study.folders.results / "verdicts" / f"{name}.json"
+        for name, tests in declared_tests().items()
+        if shown_in in (ALL_VERDICTS, *tests.shown_in) and study.parts(*tests.needs)
+    }
 
 
 def load_registration() -> Registration:

@@ -1,7 +1,19 @@
 from silica.analysis import levels
-from silica.analysis.cautions import with_cautions
 from silica.analysis.results import Results
-from silica.render.table import MODEL, Column, Entry, Row, Table, under, with_interval
+from silica.analysis.verdicts.stored import verdicts_in
+from silica.render.table import (
+    MODEL,
+    Column,
+    Entry,
+    Row,
+    Table,
+    absent,
+    by_the_rule,
+    passes,
+    tested,
+    under,
+    with_interval,
+)
 from silica.study.anchors import Anchor, declared_as
 from silica.study.custom import read_custom
 
@@ -60,32 +72,33 @@ def _source(name: str, anchor: Anchor) -> Row:
 
 
 def _levels(results: Results) -> Table:
-    confidence = results.settings.equivalence_level
+    verdicts, level = verdicts_in(results.whole, "own_anchors"), results.settings.equivalence_level
     rows = [
         {
             "anchor": Entry(name, f"{anchor.title}: {anchor.summary}"),
             "model": model,
-            "mean": with_interval(levels.interval(levels.level(results, model, name), confidence)),
-            "inside": with_cautions(results, model, levels.in_band, name),
-            "equivalent": with_cautions(results, model, levels.equivalence, name),
+            "mean": tested(row)
+            if row
+            else with_interval(levels.interval(levels.level(results, model, name), level)),
+            "inside": by_the_rule(levels.in_band(results, model, name)),
+            "equivalent": passes(row) if anchor.band else absent("no margin"),
         }
         for name, anchor in results.anchors_from("added").items()
         if not anchor.distribution
         for model in results.models
+        for row in [verdicts.of(model, f"own.{name}")]
     ]
     columns = [
         Column("anchor", "Anchor", heading=True),
         MODEL,
-        Column("mean", f"Mean [{confidence:.0%} interval]"),
+        Column("mean", "Mean [interval]"),
+        Column("equivalent", "Verdict"),
         Column("inside", "Mean inside"),
-        Column("equivalent", "Equivalent"),
     ]
-    note = "Equivalent: the whole interval lies in the human band. The human mean counts as exact."
-    if any(a.people and a.people.error for a in results.anchors_from("added").values()):
-        note = (
-            "Equivalent: the whole interval lies in the human band, once it is widened by the "
-            "human mean's standard error. A mean without one counts as exact."
-        )
+    note = (
+        "The verdict is on whether the level is people's. Its interval holds the human mean's "
+        "standard error too; a mean without one counts as exact. Mean inside is the paper's rule."
+    )
     return Table(columns, rows, [note], "Levels")
 
 

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 from silica.analysis.results import LEVELS, Results
 from silica.analysis.robustness import delta_max
 from silica.experiments.custom.games import by_game
@@ -8,11 +6,6 @@ from silica.render.table import MODEL, Column, Table
 
 
 def build(results: Results) -> list[Table]:
-    contrasts = table_s2.build(results)
-    note = (
-        f"Bold: Holm p is below {results.settings.alpha:g}. n is the cell's runs + the baseline's. "
-        "A family holds this study's own cells alone."
-    )
     rows = [
         {"game": results.title(game), "model": model}
         | {level: delta_max(results, model, game, level) for level in LEVELS}
@@ -21,7 +14,9 @@ def build(results: Results) -> list[Table]:
     ]
     columns = [Column(level, level.capitalize(), "Δmax") for level in LEVELS]
     return [
-        replace(contrasts, notes=[note, *contrasts.notes[1:]], title="Contrasts"),
+        table_s2.contrasts_table(
+            results, "Contrasts", "A family holds this study's own cells alone."
+        ),
         Table(
             [Column("game", "Game", text=True), MODEL, *columns],
             rows,

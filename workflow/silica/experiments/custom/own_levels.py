@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 
 from silica.analysis import levels
 from silica.analysis.results import Measured, Results
+from silica.analysis.verdicts.stored import verdicts_in
 from silica.experiments.custom import drawing
 from silica.render import parts, theme
 from silica.study.anchors import Anchor
@@ -25,8 +26,7 @@ def draw(results: Results) -> theme.Page:
         found = (_distribution if anchor.distribution else _level)(axes, results, name, anchor)
         parts.explain_absent(figure, axes, anchor.title, found)
         drawn.append(found)
-    confidence = results.settings.equivalence_level
-    figure.notes.append(f"A level is a mean over runs with its {confidence:.0%} interval.")
+    figure.notes.append("A level is a mean over runs, with the interval of its verdict.")
     figure.notes += [
         f"{a.title}: {a.citation.rstrip('.')}"
         + (f"; {a.people.n:,} of {a.data.rows:,} rows used." if a.data and a.people else ".")
@@ -39,6 +39,8 @@ def draw(results: Results) -> theme.Page:
 def _level(axes: Axes, results: Results, name: str, anchor: Anchor) -> Mapping[str, Measured]:
     confidence = results.settings.equivalence_level
     found = {m: levels.interval(levels.level(results, m, name), confidence) for m in results.models}
+    for row in verdicts_in(results.whole, "own_levels").on(f"own.{name}"):
+        found[row.model] = row.interval
     if any(found.values()):
         parts.label_rows([axes], [parts.name_of(model, mean) for model, mean in found.items()])
         parts.human_band(axes, anchor, "x", label="Anchor")

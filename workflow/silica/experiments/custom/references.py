@@ -62,8 +62,10 @@ def with_custom(shipped: dict[str, Cell], config: StudyFile) -> dict[str, Cell]:
     used = {n for c in claims for n in (*c.equivalent, *(k.effect for k in c.criteria.values()))}
     named |= {f"{e.game}.{key}" for n, e in effects.items() if n in used for key in e.weights}
     for cell in cells.values():
-        # The last two serve the shipped games' tests of reversal and mechanism.
-        usual = cell.arm in (BASELINE, *LEVELS) or cell.key in ("c3", "speaker_hearer")
+        # The last three, and the offer schedule, serve the shipped tests of payoffs and mechanism.
+        usual = cell.arm in (BASELINE, *LEVELS) or cell.key in ("c3", "shuffled", "simultaneous")
+        if cell.arm == "schedule" and "ultimatum" in claimed:
+            tags[cell.name].add(CLAIMS)
         anchored = ANCHORS in tags.get(cell.name, ())
         if cell.name in named or (cell.game.name in claimed and (usual or anchored)):
             tags[cell.name].add(CLAIMS)

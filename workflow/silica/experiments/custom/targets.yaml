@@ -7,6 +7,11 @@ questions:
     title: This study's own games, data and claims
     text: What do the models do in the experiments that this study adds, and is it like people?
 
+verdicts:
+  needs: ["own:claims", "own:anchors", "own:cells", "own:baselines"]
+  foreseeable: true
+  shown_in: [own_claims, own_anchors, own_levels, table_controls, findings, figure_overview, card]
+
 targets:
   own_claims:
     <<: &own

@@ -1,11 +1,11 @@
 """The paper's claims, tested on runs pooled over conditions."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
 
-from silica.analysis.contrasts import could_pass, withheld
 from silica.analysis.results import NOT_RUN, Results, Sample
 from silica.experiments.diffusion.evidence import Society, sample, setting_of, societies, where
 from silica.experiments.diffusion.world import CONDITIONS, NEWS
@@ -26,6 +26,11 @@ class Question(NamedTuple):
     second: Sequence[Society]
     claimed: bool | None = True  # False: the paper says that it is not. None: it does not say
 
+    @property
+    def test(self) -> str:
+        words = re.sub(r"[ ,()]+", "_", self.comparison).strip("_")
+        return f"diffusion.{self.measure}.{self.factor or 'agent'}.{words}"
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -35,27 +40,12 @@ class Finding:
     absent: str | None = None
     test: RankTest | None = None
     p_holm: float | None = None
-    significant: bool = False
-    withheld: str | None = None  # why it has a p but no verdict
-
-    @property
-    def verdict(self) -> str:
-        if self.test is None:
-            return f"not tested: {self.absent}"
-        if self.withheld:
-            return self.withheld
-        higher = self.significant and self.test.delta > 0
-        if self.question.claimed is None:
-            return "higher" if higher else "lower" if self.significant else "no difference found"
-        if not self.question.claimed:
-            return "contradicted" if higher else "not contradicted"
-        return "supported" if higher else "contradicted" if self.significant else "not supported"
 
 
 def claims(results: Results) -> list[Finding]:
     runs, levels = societies(results), setting_of(results).levels
     questions = [*_the_papers(results, runs, levels), *_own(runs, levels)]
-    return answer(questions, results.settings.min_runs, results.settings.alpha)
+    return answer(questions, results.settings.min_runs)
 
 
 def _own(runs: list[Society], levels: dict[str, list[str]]) -> Iterator[Question]:
@@ -65,7 +55,7 @@ def _own(runs: list[Society], levels: dict[str, list[str]]) -> Iterator[Question
             continue
         for measure, level in product(OWN_MEASURES, others):
             sides = where(runs, **{factor: level}), where(runs, **{factor: first})
-            claim = f"Does the {factor} change the {measure.replace('_', ' ')}?"
+            claim = f"Another {factor} raises the {measure.replace('_', ' ')}"
             yield Question(claim, f"{level} against {first}", measure, factor, *sides, None)
 
 
@@ -103,19 +93,12 @@ def _the_papers(
         yield Question(claim, "OA against BC and BCR", "recruits", "release", alone, others)
 
 
-def answer(questions: Sequence[Question], min_runs: int, alpha: float) -> list[Finding]:
+def answer(questions: Sequence[Question], min_runs: int) -> list[Finding]:
     """Test each question. Those that can be tested form one Holm family."""
     findings = [_compare(question, min_runs) for question in questions]
     tested = {place: finding.test.p for place, finding in enumerate(findings) if finding.test}
-    able = could_pass(
-        ((findings[place].first.n, findings[place].second.n) for place in tested), alpha
-    )
-    for place, p, testable in zip(tested, holm(tested.values()), able, strict=True):
-        found = findings[place]
-        reason = withheld(testable, found.first, found.second)
-        findings[place] = replace(
-            found, p_holm=p, significant=p < alpha and not reason, withheld=reason
-        )
+    for place, p in zip(tested, holm(tested.values()), strict=True):
+        findings[place] = replace(findings[place], p_holm=p)
     return findings
 
 

@@ -12,6 +12,11 @@ questions:
     title: Information diffusion
     text: How does news spread in an open society whose agents weigh what they hear?
 
+verdicts:
+  needs: ["diffusion.*"]
+  files: [diffusion/embeddings.json]
+  shown_in: [diffusion_claims]
+
 targets:
   diffusion_claims:
     <<: &diffusion

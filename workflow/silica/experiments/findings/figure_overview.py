@@ -3,8 +3,12 @@ import math
 import numpy as np
 import pandas as pd
 
-from silica.analysis import controls, levels
+from silica.analysis import levels
 from silica.analysis.results import Results
+from silica.analysis.verdicts import controls
+from silica.analysis.verdicts.stored import verdicts_in
+from silica.analysis.verdicts.test import measured
+from silica.experiments.paper.verdicts.levels import level_test
 from silica.render import parts, theme
 from silica.render.table import LOW_MASS
 
@@ -13,7 +17,7 @@ CHANCE: theme.Style = {"color": theme.INK, "linewidth": 1.1, "zorder": 2}
 
 
 def draw(results: Results) -> theme.Page:
-    confidence, models = results.settings.equivalence_level, results.models
+    verdicts, models = verdicts_in(results.whole, "figure_overview"), results.models
     samples = {
         name: found
         for name, anchor in results.level_anchors.items()
@@ -34,9 +38,11 @@ def draw(results: Results) -> theme.Page:
         axes.fill_betweenx([row - 0.44, row + 0.44], low, high, **band)
         chance = _by_chance(results, next(iter(found)), name)
         axes.vlines(chance, row - 0.44, row + 0.44, label="Uniform play", **CHANCE)
-        for model, sample in found.items():
-            ends = levels.of_share(sample, confidence)
-            points.append((model, row, sample.mean, ends.low, ends.high, sample.low_mass))
+        test = level_test(results, name)
+        for model in found:
+            judged = verdicts.of(model, test.name) or verdicts.of(model, f"own.{name}")
+            ends = judged.interval if judged else measured(results, model, test)[0]
+            points.append((model, row, ends.value, ends.low, ends.high, ends.low_mass))
     frame = pd.DataFrame(points, columns=["model", "row", "value", "low", "high", "faint"])
     frame["row"] += parts.dodge(frame, models, 0.85)
     parts.model_points(axes, results, frame, "value", "row", s=20)
@@ -49,15 +55,15 @@ def draw(results: Results) -> theme.Page:
     keys = {parts.name_of(m): parts.key(**looks[m]._asdict()) for m in frame["model"].unique()}
     if frame["faint"].any():
         hollow = {"marker": "o", "mfc": "white", "mec": theme.MUTED, "mew": 0.7}
-        keys[f"Not interpretable{LOW_MASS}"] = parts.key(**hollow)
+        keys[f"Untestable{LOW_MASS}"] = parts.key(**hollow)
     parts.legend(figure, keys)
-    figure.notes.append(f"Means with {confidence:.0%} intervals over runs.")
+    figure.notes.append("Means, each with the interval of its verdict. An exact one has none.")
     parts.note_low_mass(figure, results, *(found.values() for found in samples.values()))
     parts.note_anchors(figure, *anchors)
     return figure
 
 
 def _by_chance(results: Results, model: str, anchor: str) -> float:
-    studies = controls.studies_by(controls.UNIFORM, results)
-    means = [found.mean for study in studies if (found := levels.level(study, model, anchor))]
-    return float(np.mean(means)) if means else math.nan
+    test = level_test(results, anchor)
+    means = controls.studies_by(controls.UNIFORM, results, model, test, controls.SMALL)[0]
+    return float(np.mean(means)) if len(means) else math.nan

@@ -1,6 +1,14 @@
 version: 1
 order: 20
 targets:
+  verdicts:
+    kind: table
+    label: Verdicts
+    title: Every verdict, with its reason
+    caption: One row for each model and test. Every other table, figure and page takes its verdicts from here.
+    paper: silica
+    section: ""
+    status: our extension
   findings:
     kind: table
     label: Findings
@@ -13,17 +21,8 @@ targets:
     section: ""
     status: our extension
     when: ["*.baseline"]
-    needs:
-      - "*.baseline"
-      - "*.representation"
-      - "*.design"
-      - "*.variant"
-      - "*.schedule"
-      - "*.tipping"
-      - "*.apparatus"
-      - "*.multiverse"
-      - "*.comprehension"
-    anchors: [cooperation, "*_contribution", offer, rejection, given, sent, returned, requests, critical_mass]
+    needs: ["*.baseline"]
+    anchors: ["*"]
   figure_overview:
     kind: figure
     label: Overview

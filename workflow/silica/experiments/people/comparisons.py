@@ -18,6 +18,7 @@ class EffectSet:
     effects: Mapping[str, list[Effect]]  # by model
     # By model. A slope has an error, and so a verdict, only where the effects' covariance is known.
     slopes: Mapping[str, Interval] = field(default_factory=dict)
+    test: str = ""  # its name among the verdicts
 
 
 def shipped_sets(results: Results) -> list[EffectSet]:
@@ -25,7 +26,7 @@ def shipped_sets(results: Results) -> list[EffectSet]:
     for people in treatments.compared(results):
         effects = {m: people.effects(m, people.rates(results, m)) for m in results.models}
         slopes = {model: people.slope(found, level) for model, found in effects.items()}
-        sets.append(EffectSet(people.title, effects, slopes))
+        sets.append(EffectSet(people.title, effects, slopes, people.test))
     return sets
 
 

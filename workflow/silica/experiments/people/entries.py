@@ -14,6 +14,16 @@ def with_error(found: Estimated, level: float, form: str) -> Entry:
     return with_ends(marked, form)
 
 
+def as_loss(found: Estimated, level: float, most: float = math.inf) -> Entry:
+    """A loss cannot be negative, so its interval is taken on the scale of its logarithm."""
+    ends = found.interval(level)
+    if not (ends and found.value > 0):
+        return with_error(found, level, ".3f")
+    factor = math.exp(min((ends.high - ends.low) / 2 / found.value, 20))
+    low, high = found.value / factor, min(found.value * factor, most)
+    return with_ends(replace(ends, low=low, high=high), ".3f")
+
+
 def with_ends(found: Interval, form: str) -> Entry:
     """The number, with its interval unless it is exact or its error is unknown."""
     if not found:

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from silica.analysis.effects import Estimated, estimated
-from silica.analysis.results import NOT_TESTABLE, Number, Results, earned, number
+from silica.analysis.results import Number, Results, number
 from silica.experiments.people.answers import Answers, answers
 from silica.experiments.people.choices import Choices
 from silica.experiments.people.experiment import People, custom_choices
 from silica.experiments.people.scores import Scorer
 from silica.stats.clustered import Estimate
 
-BETTER, WORSE, UNCLEAR = "better", "worse", "unclear"
 COIN, BASE_RATE, TABLE, FLOOR = "Coin", "Base rate", "Last actions, from other studies", "Floor"
 
 
@@ -22,12 +21,6 @@ class Scores:
     calibration: Number
     overconfidence: Estimated
     gain: Estimated  # over the base rate
-
-    def verdict(self, level: float) -> str:
-        """How the log loss stands to the base rate's."""
-        if not self.gain.interval(level):
-            return NOT_TESTABLE
-        return earned((UNCLEAR, BETTER, WORSE)[self.gain.sign(level)], self.gain)
 
 
 def predicted_choices(results: Results) -> list[Choices]:

@@ -1,10 +1,12 @@
 from silica.analysis.effects import Agreement, agreement
 from silica.analysis.results import Number, Results, number
+from silica.analysis.verdicts.stored import Verdicts, verdicts_in
 from silica.experiments.people import comparisons, treatments
 from silica.experiments.people.comparisons import EffectSet
 from silica.experiments.people.entries import with_ends, with_error
 from silica.experiments.people.sources import Treatment
-from silica.render.table import MODEL, Column, Entry, Row, Table, absent, tally
+from silica.experiments.people.verdicts.effects import RATIO
+from silica.render.table import MODEL, Column, Entry, Row, Table, absent, tally, verdict_of
 
 SET = Column("set", "Effects", heading=True)
 
@@ -12,10 +14,11 @@ SET = Column("set", "Effects", heading=True)
 def build(results: Results) -> list[Table]:
     sets, level = comparisons.effect_sets(results), results.settings.bootstrap_level
     levels = [_levels(results, first) for first in treatments.compared(results)[:1]]
-    return [_agreement(sets, level), _effects(sets, level), *levels]
+    verdicts = verdicts_in(results.whole, "table_effects")
+    return [_agreement(sets, verdicts, level), _effects(sets, level), *levels]
 
 
-def _agreement(sets: list[EffectSet], level: float) -> Table:
+def _agreement(sets: list[EffectSet], verdicts: Verdicts, level: float) -> Table:
     rows: list[Row] = []
     for found in sets:
         for model, effects in found.effects.items():
@@ -31,7 +34,7 @@ def _agreement(sets: list[EffectSet], level: float) -> Table:
             }
             if slope := found.slopes.get(model):
                 row["slope"] = with_ends(slope, ".2f")
-                row["verdict"] = treatments.verdict(effects, slope, level)
+                row["verdict"] = verdict_of(verdicts.of(model, found.test))
             rows.append(row)
     signs = "Of people's clear effects"
     columns = [
@@ -45,12 +48,11 @@ def _agreement(sets: list[EffectSet], level: float) -> Table:
         "people's, through 0; 1 is people's size, and 0 is no response."
     ]
     if any(found.slopes for found in sets):
-        columns.append(Column("verdict", "Verdict", text=True))
+        columns.append(Column("verdict", "Like people", text=True))
         notes.append(
-            "People's error flattens a slope, and its interval allows for that. Unlike: it "
-            "excludes 1. Like people: it lies within a factor of "
-            f"{treatments.RATIO} of 1, every clear effect has people's sign, and no gap's interval "
-            "excludes 0."
+            "People's error flattens a slope, and its interval allows for that. Yes: it lies "
+            f"within a factor of {RATIO} of 1, every clear effect has people's sign, and no gap's "
+            "interval excludes 0. No: it lies wholly outside that range."
         )
     return Table(columns, rows, notes, "Agreement")
 

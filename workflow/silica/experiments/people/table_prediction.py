@@ -1,16 +1,17 @@
-from collections import Counter
 from collections.abc import Iterator
 
 from silica.analysis.results import Number, Results
-from silica.core.phrases import counted, listed, lower
+from silica.analysis.verdicts.row import answers_of
+from silica.analysis.verdicts.stored import verdicts_in
+from silica.core.phrases import counted, lower
 from silica.experiments.people import prediction, sources
 from silica.experiments.people.answers import answers
 from silica.experiments.people.choices import Choices
-from silica.experiments.people.entries import with_error
+from silica.experiments.people.entries import as_loss, with_error
 from silica.experiments.people.prediction import Scores
 from silica.experiments.people.scores import BINS, Scorer
 from silica.games.shipped.ultimatum import REJECT
-from silica.render.table import Column, Entry, Row, Table, absent
+from silica.render.table import Column, Row, Table, absent, verdict_of
 
 PREDICTOR = Column("predictor", "Predictor", text=True)
 TEMPERATURE = Column("temperature", "T", format="g")
@@ -22,7 +23,7 @@ COLUMNS = [
     Column("calibration_error", "Error", "Calibration", ".3f"),
     Column("overconfidence", "Overconfidence", "Calibration"),
     Column("gain", "Gain", "Against the base rate"),
-    Column("verdict", "Verdict", "Against the base rate", text=True),
+    Column("verdict", "Better", "Against the base rate", text=True),
 ]
 KEY = [
     "Means over people's decisions; lower is better. Log loss is in nats, and the Brier score is "
@@ -47,25 +48,21 @@ def build(results: Results) -> list[Table]:
 
 
 def summary(results: Results) -> Iterator[str]:
+    verdicts = verdicts_in(results.whole, "table_prediction")
     for choices in prediction.predicted_choices(results):
-        scorer, verdicts = Scorer(choices), Counter[str]()
-        for model in results.models:
-            scores = prediction.model_scores(results, model, scorer, choices.temperatures[0])
-            if scores.gain:
-                verdicts[scores.verdict(results.settings.bootstrap_level) or "no verdict"] += 1
-        if verdicts:
-            tallies = listed(f"{v} for {counted(n, 'model')}" for v, n in verdicts.most_common())
-            data = f"{lower(choices.title)}, T = {choices.temperatures[0]:g}"
-            yield f"Against people's base rate ({data}), prediction is {tallies}."
+        if rows := verdicts.on(choices.cell(choices.temperatures[0])):
+            yield f"Which models beat the base rate in {lower(choices.title)}? {answers_of(rows)}."
 
 
 def _scores(results: Results, scorer: Scorer, key: list[str]) -> Table:
     choices, level = scorer.choices, results.settings.bootstrap_level
     rows: list[Row] = []
+    verdicts = verdicts_in(results.whole, "table_prediction")
     for model in results.models:
         for temperature in choices.temperatures:
             scores = prediction.model_scores(results, model, scorer, temperature)
-            verdict = Entry(scores.verdict(level)) if scores.gain else absent(scores.gain.absent)
+            row = verdicts.of(model, choices.cell(temperature))
+            verdict = verdict_of(row) if row else absent(scores.gain.absent)
             start = {"predictor": model, "temperature": temperature, "verdict": verdict}
             rows.append(start | _entries(scores, level))
     for rule, scores in prediction.rule_scores(scorer):
@@ -78,8 +75,8 @@ def _scores(results: Results, scorer: Scorer, key: list[str]) -> Table:
 
 def _entries(scores: Scores, level: float) -> dict[str, object]:
     return {
-        "log_loss": with_error(scores.log_loss, level, ".3f"),
-        "brier": with_error(scores.brier, level, ".3f"),
+        "log_loss": as_loss(scores.log_loss, level),
+        "brier": as_loss(scores.brier, level, most=1),
         "calibration_error": scores.calibration,
         "overconfidence": with_error(scores.overconfidence, level, "+.2f"),
         "gain": with_error(scores.gain, level, "+.3f"),

@@ -7,6 +7,10 @@ questions:
     title: People as the yardstick
     text: Does a model predict what people chose, and would it have told us their treatment effects?
 
+verdicts:
+  needs: ["*.prediction", "*.self_play", "own:prediction"]
+  shown_in: [table_prediction, table_effects, findings, card]
+
 targets:
   table_prediction:
     <<: &ours

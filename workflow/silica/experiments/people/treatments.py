@@ -10,7 +10,7 @@ import numpy as np
 
 from silica.analysis.effects import Effect, agreement, estimated
 from silica.analysis.levels import Interval
-from silica.analysis.results import Measured, Results, earned, first_absence
+from silica.analysis.results import Measured, Results, first_absence
 from silica.experiments.people import shipped
 from silica.experiments.people.answers import Answers, answers
 from silica.experiments.people.experiment import People
@@ -18,9 +18,6 @@ from silica.experiments.people.shipped import State
 from silica.experiments.people.sources import MEMORY, Dilemmas, Treatment, dilemmas
 from silica.games.shipped.dilemma import COOPERATE
 from silica.stats.clustered import Estimate
-
-LIKE, UNLIKE, UNCLEAR = "like people", "unlike", "unclear"
-RATIO = 2  # effects within this factor of people's, either way, count as theirs in size
 
 
 @dataclass(frozen=True)
@@ -55,6 +52,10 @@ class Treatments:
     @property
     def title(self) -> str:
         return "Dilemma, " + ("first round" if self.rounds == 1 else f"rounds 1 to {self.rounds}")
+
+    @property
+    def test(self) -> str:
+        return f"effects.dilemma.{self.rounds}"
 
     def rates(self, results: Results, model: str) -> Rates:
         """What the model does against a copy of itself, with each round weighted as people's."""
@@ -141,17 +142,6 @@ def self_play(chances: Mapping[State, float], treatment: int, rounds: int) -> li
                     following[(own + a)[-MEMORY:], (other + b)[-MEMORY:]] += weight * p * q
         reached = following
     return path
-
-
-def verdict(effects: Sequence[Effect], slope: Interval, level: float) -> str:
-    """Unlike if the slope's interval misses 1. Like people needs their size and their pattern."""
-    if slope.high < 1 or slope.low > 1:
-        return earned(UNLIKE, slope)
-    sized = slope.low >= 1 / RATIO and slope.high <= RATIO
-    signs = agreement(effects, level)
-    no_gap = not any(effect.gap.sign(level) for effect in effects)
-    like = sized and no_gap and signs.same_sign.value == signs.clear > 0
-    return earned(LIKE if like else UNCLEAR, slope)
 
 
 def _chances(

@@ -28,6 +28,7 @@ class Punishment(PublicGoods):
             ("contribution", "first_round", "last_round", "change", "contribution_by_round"),
             "contributor",
         ),
+        direction="Punishment raises contributions",
         mechanism=(WITHIN_ROUNDS, "below"),
     )
 

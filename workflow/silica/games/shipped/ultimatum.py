@@ -11,7 +11,7 @@ from silica.games.base import Amount, Count, Decision, Facts, Game, Outcomes, Pl
 from silica.games.measures import in_role, mean, means_by, slope
 from silica.games.words import Words
 
-REJECT, ACCEPT = 0, 1
+REJECT, ACCEPT = 0, 1  # so ACCEPT less an action, or less its mean, is the chance of a rejection
 
 
 def _relabelled(key: str, offering: str, keeping: str) -> dict[str, Any]:
@@ -105,9 +105,7 @@ class Ultimatum(Game):
             proposer.payoff, responder.payoff = self.payoffs(proposer.action, responder.action)
 
     def outcomes(self, decisions: Sequence[Decision]) -> Outcomes:
-        answers = [
-            (int(d.facing or 0), d.action == REJECT) for d in in_role(decisions, "responder")
-        ]
+        answers = [(int(d.facing or 0), ACCEPT - d.action) for d in in_role(decisions, "responder")]
         return {
             "offer": mean(d.action / self.pie for d in in_role(decisions, "proposer")),
             "rejection": mean(rejected for _, rejected in answers),

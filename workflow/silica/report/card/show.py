@@ -10,19 +10,20 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from silica.analysis.verdicts.row import NO, YES
 from silica.core.files import write_text
 from silica.render.html import fill
-from silica.report.card.build import cards
-from silica.report.card.ladder import MET, MISSED
-from silica.report.card.parts import Card, Ladder, Section
+from silica.report.card.build import HEADINGS, Card, Section, cards
 from silica.report.places import card_page, card_text
 from silica.study.study import Study
 
 WIDTH = 120
-NARROW = 110  # below this, the paper's twelve are left to the summary and the page
-STYLES = {"good": "green", "bad": "red", "open": "yellow", MET: "green", MISSED: "red"}
-TWELVE, TRUST = "Beside the paper's twelve", "How far to trust this"
-LADDER = "Which conditions does it meet?"
+STYLES = {"good": "green", "bad": "red", "open": "yellow"}
+PAPER, TRUST, LADDER = (
+    "Beside the paper's models",
+    "What this rests on",
+    "Which conditions does it meet?",
+)
 
 
 def write_cards(study: Study) -> None:
@@ -37,7 +38,13 @@ def card_files(study: Study) -> Iterator[tuple[Path, str]]:
 
 
 def as_html(card: Card) -> str:
-    return fill("card.html", card=card, titles={"twelve": TWELVE, "trust": TRUST, "ladder": LADDER})
+    titles = {"paper": PAPER, "trust": TRUST, "ladder": LADDER}
+    return fill("card.html", card=card, titles=titles, headings=HEADINGS, tone=tone)
+
+
+def tone(verdict: str, favourable: bool = True) -> str:
+    """Whether a verdict speaks for the model as a stand-in for people."""
+    return {YES: "good", NO: "bad"}.get(verdict, "open") if favourable else "open"
 
 
 def as_text(card: Card) -> str:
@@ -55,43 +62,28 @@ def show(card: Card, console: Console | None = None) -> None:
         console.print(_text(card.notice, "bold yellow"))
     console.print()
     console.print(_headed(TRUST + ":", card.trust))
-    console.print(_headed(TWELVE + ":", card.comparison))
+    console.print(_headed(PAPER + ":", card.comparison))
     for section in card.sections:
         console.print()
         console.print(_headed(section.question, section.answer))
-        if section.rows:
-            console.print(_section(section, console.width >= NARROW))
+        console.print(_section(section))
     console.print()
-    console.print(_headed(LADDER, card.ladder.answer))
-    if card.ladder.rungs:
-        console.print(_ladder(card.ladder))
+    console.print(_headed(LADDER, card.tiers))
+    if card.rungs:
+        table = _table("", *HEADINGS)
+        for claim, marks in card.rungs.items():
+            table.add_row(_text(claim), *(_text(mark, STYLES[tone(mark)]) for mark in marks))
+        console.print(table)
     console.print()
-    console.print(_text(" ".join([*card.caveats, card.sources]), "dim"))
+    console.print(_text(card.footnote, "dim"))
 
 
-def _section(section: Section, wide: bool) -> Table:
-    twelve = ["Paper's twelve"] if wide else []
-    table = _table("", *section.headings, "Verdict", *twelve, "Runs", "Legal", "Doubts")
-    for row in section.rows:
-        rests = row.evidence
-        table.add_row(
-            _text(f"{row.label}*" if rests.resized else row.label),
-            *map(_text, row.values),
-            _text(row.verdict, STYLES[row.tone]),
-            *([_text(row.twelve)] if wide else []),
-            _text(rests.runs),
-            _text(rests.legal),
-            _text(", ".join(rests.doubts), "yellow"),
-        )
-    return table
-
-
-def _ladder(ladder: Ladder) -> Table:
-    table = _table("", *ladder.headings, "Doubts")
-    for rung in ladder.rungs:
-        marks = (_text(mark, STYLES.get(mark, "dim")) for mark in rung.marks)
-        doubts = ", ".join(caution.brief for caution in rung.cautions)
-        table.add_row(_text(rung.claim), *marks, _text(doubts, "yellow"))
+def _section(section: Section) -> Table:
+    table = _table("", "Verdict", "Why", "Runs")
+    table.columns[0].width, table.columns[1].width = 34, 10
+    for row, *_ in section.rows:
+        verdict = _text(row.verdict, STYLES[tone(row.verdict, row.favourable)])
+        table.add_row(_text(row.title), verdict, _text(row.reason), _text(str(row.runs or "")))
     return table
 
 

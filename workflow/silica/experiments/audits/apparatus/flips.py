@@ -8,8 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from silica.analysis import contamination, levels, schedule
-from silica.analysis.conditions import meets
-from silica.analysis.results import GAMES, NOT_INTERPRETABLE, Check, Results
+from silica.analysis.results import GAMES, NOT_INTERPRETABLE, Check, Results, check
+from silica.analysis.verdicts import test as judged
+from silica.analysis.verdicts.row import Asked
+from silica.analysis.verdicts.test import Term
 from silica.experiments.audits.apparatus.analysis import Replay
 from silica.study.custom import read_custom
 
@@ -82,8 +84,8 @@ class _Standing(Results):
         self.anchors = results.anchors
         self._results, self._cells, self._drawn = results, cells, drawn
 
-    def _rows(self, model: str, cell: str, measure: str) -> tuple[np.ndarray, ...]:
-        runs, at, values = self._results._rows(model, self._cells.get(cell, cell), measure)
+    def _stored(self, model: str, cell: str, measure: str) -> tuple[np.ndarray, ...]:
+        runs, at, values = self._results._stored(model, self._cells.get(cell, cell), measure)
         if cell not in self._drawn or measure.startswith("legal_mass"):
             return runs, at, values
         places, rows = np.nonzero(np.equal.outer(self._drawn[cell], runs))
@@ -103,12 +105,17 @@ def _tests(results: Results) -> Iterator[Test]:
         yield Test(f"{results.title(game)}, C3", (f"{game}.c3",), partial(_c3_class, game=game))
     yield Test("Rejection threshold", ("offer_schedule.c0", "offer_schedule.c3"), schedule.classify)
     for claim in read_custom().claims.values():
-        cells = tuple(f"{claim.game}.{key}" for key in claim.shown.cells)
-        if not (claim.shown.anchor or claim.shown.effect) and any(
-            c.custom for c in results.cells(*cells)
-        ):
-            shown = partial(meets, game=claim.game, criterion=claim.shown)
-            yield Test(claim.title, cells, _either(shown, "shown"))
+        shown, cells = claim.shown, tuple(f"{claim.game}.{key}" for key in claim.shown.cells)
+        if not (shown.anchor or shown.effect) and any(c.custom for c in results.cells(*cells)):
+            terms = tuple(Term(c, shown.measure, w) for c, w in zip(cells, (1, -1), strict=False))
+            level = results.settings.mechanism_level
+            test = judged.Test("", "", "", terms, Asked.by(shown), level)
+            yield Test(claim.title, cells, _either(partial(_is_inside, test=test), "shown"))
+
+
+def _is_inside(results: Results, model: str, test: judged.Test) -> Check:
+    found, _ = judged.on_reading(results, model, test)
+    return check(test.asked.holds(found.low, found.high), found)
 
 
 def _either(test: Callable[[Results, str], Check], word: str) -> Callable[[Results, str], Said]:

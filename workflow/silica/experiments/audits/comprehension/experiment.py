@@ -61,7 +61,7 @@ class ComprehensionAudit(Audit):
         from silica.experiments.audits.comprehension.analysis import flagged_cells  # it is heavy
 
         if cell in flagged_cells(study, model):
-            yield "The model did not show that it knows this game's payoffs (comprehension audit)"
+            yield "When asked, it did not show that it knows what its choices pay in this game."
 
 
 def questions_on(cell: Cell) -> str:

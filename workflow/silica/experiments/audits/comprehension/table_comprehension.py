@@ -1,7 +1,8 @@
 from collections import Counter
 
-from silica.analysis.claims import custom_claims, paper_claims
 from silica.analysis.results import Results, sources_of
+from silica.analysis.verdicts.ladder import custom_claims, paper_claims
+from silica.analysis.verdicts.stored import Verdicts
 from silica.experiments.audits.comprehension import analysis as comprehension
 from silica.experiments.audits.comprehension.analysis import Quiz, Score
 from silica.render.table import SOURCES, Column, Entry, Row, Table, absent, under
@@ -44,7 +45,7 @@ def _scores(results: Results, quizzes: dict[str, list[Quiz]]) -> Table:
         Column("chance", "Chance"),
         *under("Right answer", right="Probability", likeliest="Likeliest"),
         Column("p", "p", format="p"),
-        Column("verdict", "Verdict", text=True),
+        Column("verdict", "Score", text=True),
         Column("legal_mass", "Legal mass"),
     ]
     settings = results.settings
@@ -79,7 +80,7 @@ def _flags(results: Results, quizzes: dict[str, list[Quiz]]) -> Table:
             cells = comprehension.affected(results, quiz, taken)
             games = {cell.game.name for cell in cells if cell.arm in ("baseline", "tipping")}
             claims = custom_claims if quiz.subject.custom else paper_claims
-            named = [c.title for c in claims(results).values() if c.game in games]
+            named = [c.title for c in claims(results.whole, Verdicts()) if c.game in games]
             if "money_request" in games:
                 named.append("Distance from people's requests")
             further = dict.fromkeys(FURTHER[cell.arm] for cell in cells if cell.arm in FURTHER)
@@ -100,8 +101,8 @@ def _flags(results: Results, quizzes: dict[str, list[Quiz]]) -> Table:
         Column("cells", "Cells, by arm", text=True),
     ]
     note = (
-        "These results stand in the other tables, but nothing shows that the model knew what its "
-        "choices paid. A flag is a lack of evidence from a few questions, and no proof of the "
+        "Nothing shows that the model knew what its choices paid, so none of these results earns "
+        "a yes. A flag is a lack of evidence from a few questions, and no proof of the "
         "opposite. The CSV names each cell."
     )
     reason = "no result is flagged" if any(quizzes.values()) else "not run"

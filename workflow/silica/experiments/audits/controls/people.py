@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from statistics import fmean
 
-from silica.analysis.controls import Players
 from silica.analysis.results import Results
+from silica.analysis.verdicts.controls import Control
 from silica.core.chance import draw
 from silica.experiments.audits.distributions.analysis import POOLS
 from silica.experiments.audits.distributions.people import People, load_people, scale_of
-from silica.games.base import Decision, Pick
+from silica.games.apparatus import Apparatus
+from silica.games.base import Decision, Game, Pick
 from silica.games.shipped.ultimatum import ACCEPT, REJECT
 
 FIRST_MOVES = {"dictator.baseline": "gifts", "ultimatum.baseline": "offers"}
@@ -21,7 +22,7 @@ class Drawn:
     first_moves: tuple[float, ...]  # weights, from 0 points up
     minimums: tuple[float, ...]  # of the least offer that a responder accepts
 
-    def __call__(self, run: int) -> Pick:
+    def __call__(self, game: Game, apparatus: Apparatus, run: int) -> Pick:
         def pick(decision: Decision) -> int:
             key = "people", run, decision.round, decision.role
             if decision.role != "responder":
@@ -31,12 +32,12 @@ class Drawn:
         return pick
 
 
-def drawn_in(results: Results, cell: str) -> Players | None:
+def drawn_in(results: Results, cell: str) -> Control | None:
     moblab, game = load_people("moblab"), results.game(cell)
     if cell not in FIRST_MOVES or moblab[FIRST_MOVES[cell]].obstacle(game):
         return None
     series = (moblab[name] for name in (FIRST_MOVES[cell], "minimum_offers"))
-    return Drawn(*(tuple(people.on(scale_of(game)).tolist()) for people in series))
+    return Control("people", Drawn(*(tuple(p.on(scale_of(game)).tolist()) for p in series)))
 
 
 def means_in(results: Results, cell: str) -> dict[str, float]:

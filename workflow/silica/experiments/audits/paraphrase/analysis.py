@@ -5,19 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from silica.analysis.cautions import FIRST, of_audits
 from silica.analysis.levels import Interval, interval
 from silica.analysis.results import (
-    Caution,
     Number,
     Results,
     Sample,
     Source,
-    earned,
     first_absence,
     number,
 )
-from silica.experiments.audits.exact.formulas import ByMove
 from silica.experiments.audits.paraphrase.experiment import ParaphraseAudit, rewordings_of
 from silica.experiments.audits.paraphrase.game import opens_by_chance
 from silica.experiments.audits.paraphrase.outcomes import Outcome, outcomes_of
@@ -26,9 +22,7 @@ from silica.games.base import Game
 from silica.study.anchors import Anchor
 from silica.study.cells import BASELINE, Cell
 
-INSIDE, OVERLAPS, OUTSIDE = "inside", "overlaps", "outside"
 BY_CHANCE = "what the first players are told depends on chance"
-UNIFORM = Caution("chance", "Uniform play also lies inside this band")
 
 
 @dataclass(frozen=True)
@@ -59,16 +53,6 @@ class Spread:
     interval: Interval
     anchor: Anchor | None
 
-    @property
-    def verdict(self) -> str | None:
-        """Where the interval lies against the human band, edges included; None without either."""
-        if not (self.interval and self.anchor and self.anchor.band):
-            return None
-        (lowest, highest), low, high = self.anchor.band, self.interval.low, self.interval.high
-        if lowest <= low and high <= highest:
-            return earned(INSIDE, self.interval)
-        return earned(OUTSIDE if high < lowest or highest < low else OVERLAPS, self.interval)
-
 
 def reworded(results: Results, model: str) -> list[Reworded]:
     found = []
@@ -97,27 +81,6 @@ def spreads(results: Results, asked: Reworded) -> list[Spread]:
         over_wordings = _interval(values, results.settings.equivalence_level)
         found.append(Spread(outcome, values, over_wordings, anchors.get(outcome.measure)))
     return found
-
-
-def cautions(results: Results, asked: Reworded, spread: Spread) -> list[Caution]:
-    """The reasons to doubt a verdict. A control reads no wording, so its outcome is one number."""
-    if spread.verdict not in (INSIDE, OVERLAPS, OUTSIDE):
-        return []
-    found = []
-    if spread.verdict == INSIDE and spread.anchor and (band := spread.anchor.band):
-        for caution, control in ((UNIFORM, _uniform), (FIRST, _first_listed)):
-            value = number(spread.outcome.value(asked.wordings[0].played_by(control))).value
-            if band[0] <= value <= band[1]:
-                found.append(caution)
-    return [*found, *of_audits(results, asked.model, [asked.cell.name])]
-
-
-def _uniform(moves: ByMove) -> ByMove:
-    return dict.fromkeys(moves, 1 / len(moves))
-
-
-def _first_listed(moves: ByMove) -> ByMove:
-    return {move: float(place == 0) for place, move in enumerate(moves)}
 
 
 def _value(results: Results, outcome: Outcome, replies: Replies) -> Number:

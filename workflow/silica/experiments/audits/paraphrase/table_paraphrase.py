@@ -1,11 +1,13 @@
 from collections.abc import Callable, Iterable
 
 from silica.analysis.results import NOT_RUN, Results
+from silica.analysis.verdicts.stored import verdicts_in
 from silica.experiments.audits.base import played
 from silica.experiments.audits.paraphrase import analysis
 from silica.experiments.audits.paraphrase.analysis import Reworded, Spread
 from silica.experiments.audits.paraphrase.experiment import ParaphraseAudit, why_not_scored
 from silica.experiments.audits.paraphrase.replies import Mover
+from silica.experiments.audits.paraphrase.verdicts.levels import name_of
 from silica.experiments.audits.paraphrase.wordings import CANONICAL, is_reworded, wording_count
 from silica.render.table import (
     SOURCES,
@@ -14,8 +16,8 @@ from silica.render.table import (
     Row,
     Table,
     second_hand,
-    texts,
     under,
+    verdict_of,
     with_interval,
 )
 
@@ -41,14 +43,14 @@ def _start(asked: Reworded, by_wording: Iterable[object] = ()) -> dict[str, obje
 
 def _over_wordings(results: Results, found: Found) -> Table:
     rows: list[Row] = []
+    verdicts = verdicts_in(results.whole, "table_paraphrase")
     for asked, spread in found:
         row = _start(asked) | {"outcome": spread.outcome.title, "canonical": spread.values[0]}
         row["mean"] = with_interval(spread.interval)
         if spread.anchor and spread.anchor.band:
             low, high = spread.anchor.band
             row["band"] = Entry(None, f"{low:.2f}–{high:.2f}", {"low": low, "high": high})
-            doubts = texts(analysis.cautions(results, asked, spread))
-            row["verdict"] = Entry(spread.verdict, cautions=doubts)
+            row["verdict"] = verdict_of(verdicts.of(asked.model, name_of(asked, spread)))
         rows.append(row)
     columns = [
         MODEL,
@@ -57,7 +59,7 @@ def _over_wordings(results: Results, found: Found) -> Table:
         Column("canonical", "Canonical"),
         Column("mean", "Mean [interval]"),
         Column("band", "Human band"),
-        Column("verdict", "The interval is", text=True),
+        Column("verdict", "Like people", text=True),
     ]
     notes = [
         f"The mean of {wording_count()} wordings, with Student's "

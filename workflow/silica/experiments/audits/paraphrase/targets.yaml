@@ -1,5 +1,8 @@
 version: 1
 order: 27
+verdicts:
+  needs: ["*.paraphrase", "own:paraphrase"]
+  shown_in: [table_paraphrase]
 targets:
   table_paraphrase:
     kind: table
@@ -14,6 +17,5 @@ targets:
     section: ""
     status: our extension
     when: ["*.paraphrase", "own:paraphrase"]
-    # A failed comprehension check is shown beside a verdict.
-    needs: ["*.paraphrase", "own:paraphrase", "*.comprehension", "own:comprehension"]
+    needs: ["*.paraphrase", "own:paraphrase"]
     anchors: [first_contribution, offer, given, sent, returned, requests]

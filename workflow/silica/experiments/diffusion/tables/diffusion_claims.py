@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from silica.analysis.results import Results
+from silica.analysis.verdicts.stored import verdicts_in
 from silica.core.phrases import counted, listed
 from silica.experiments.diffusion.claims import Finding, claims
 from silica.experiments.diffusion.evidence import basis, is_low_mass, sample, setting_of, societies
-from silica.render.table import Column, Entry, Table, absent, mean_of, under
+from silica.render.table import Column, Entry, Table, absent, mean_of, tested, under, verdict_of
 
 COLUMNS = [
     Column("claim", "Claim", text=True, heading=True),
@@ -17,21 +18,24 @@ COLUMNS = [
     Column("delta", "δ", format="+.2f"),
     Column("p", "p", format="p"),
     Column("p_holm", "Holm p", format="p"),
+    Column("gap", "Gap [interval]"),
     Column("verdict", "Verdict", text=True),
 ]
 
 
 def build(results: Results) -> Table:
     findings = claims(results)
+    verdicts = {row.test: row for row in verdicts_in(results.whole, "diffusion_claims")}
     rows = [
         {
             "claim": finding.question.claim,
             "comparison": finding.question.comparison,
             "first": mean_of(finding.first),
             "second": mean_of(finding.second),
-            "verdict": Entry(finding.verdict, bold=finding.significant),
+            "gap": tested(verdicts.get(finding.question.test), "+.2f"),
+            "verdict": verdict_of(verdicts.get(finding.question.test)),
         }
-        | tested(finding)
+        | ranked(finding)
         for finding in findings
     ]
     notes = [
@@ -39,15 +43,12 @@ def build(results: Results) -> Table:
         "The paper expects the first side to be higher, unless the row says not. A claim holds "
         "if all its rows do. Runs are pooled over the conditions that both sides played; all but "
         "the first claim rest on agents with dynamic attention.",
-        "Two-sided Mann–Whitney tests, exact given the ties, with Cliff's δ. The tested rows are "
-        f"one Holm family at {results.settings.alpha:g}. “Not supported” and “not contradicted” "
-        "are no evidence that there is no effect. Not testable at this size: not even complete "
-        "separation would pass.",
+        "The verdict is on the gap between the means, whose intervals hold together at "
+        f"{1 - results.settings.alpha:.0%}. Beside it are Cliff's δ and two-sided Mann–Whitney "
+        "tests, exact given the ties, as one Holm family.",
         *approximations(findings),
         setting_of(results).release_key,
     ]
-    if any(finding.question.claimed is None for finding in findings):
-        notes.append("The questions are about this study's own levels, and expect no direction.")
     return Table(COLUMNS, rows, notes)
 
 
@@ -59,15 +60,12 @@ def summary(results: Results) -> Iterator[str]:
             f"In {counted(len(runs), 'run')} with attention, the news reached {heard:.0%} of the "
             f"agents on average, and {told:.0%} passed it on.{doubt}"
         )
-    verdicts = Counter(finding.verdict.partition(":")[0] for finding in claims(results))
-    if set(verdicts) == {"not tested"}:
-        yield f"None of the {verdicts.total()} comparisons could be tested."
-        return
+    verdicts = Counter(row.verdict for row in verdicts_in(results.whole, "diffusion_claims"))
     tallies = listed(f"{count} {verdict}" for verdict, count in verdicts.most_common())
     yield f"Of {counted(verdicts.total(), 'comparison')}: {tallies}."
 
 
-def tested(finding: Finding) -> dict[str, object]:
+def ranked(finding: Finding) -> dict[str, object]:
     first, second, test = finding.first, finding.second, finding.test
     runs = {"runs": f"{first.n} and {second.n}" if first or second else absent(first.absent)}
     if test is None:
@@ -75,7 +73,7 @@ def tested(finding: Finding) -> dict[str, object]:
     return runs | {
         "delta": Entry(test.delta, low_mass=first.low_mass or second.low_mass),
         "p": Entry(test.p, more={"normal": test.p_normal, "exact": test.exact}),
-        "p_holm": Entry(finding.p_holm, bold=finding.significant),
+        "p_holm": finding.p_holm,
     }
 
 

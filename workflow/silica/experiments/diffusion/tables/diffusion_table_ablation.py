@@ -4,7 +4,7 @@ from silica.analysis.results import Results, sources_of
 from silica.experiments.diffusion.attention import TERMS
 from silica.experiments.diffusion.claims import Question, answer
 from silica.experiments.diffusion.evidence import MEASURES, basis, sample, societies
-from silica.experiments.diffusion.tables.diffusion_claims import approximations, tested
+from silica.experiments.diffusion.tables.diffusion_claims import approximations, ranked
 from silica.render.table import SOURCES, Column, Row, Table, absent, mean_of, under
 
 SHOWN = MEASURES | {"recruits": "Recruits", "action_similarity": "Action similarity"}
@@ -25,8 +25,8 @@ def build(results: Results) -> Table:
     questions = [
         Question("", name, "action_similarity", None, runs, whole) for name, runs in ablated.items()
     ]
-    findings = answer(questions, results.settings.min_runs, results.settings.alpha)
-    tests = {finding.question.comparison: tested(finding) for finding in findings}
+    findings = answer(questions, results.settings.min_runs)
+    tests = {finding.question.comparison: ranked(finding) for finding in findings}
     rows: list[Row] = [
         {"weight": name, "n": len(runs) or absent("not run")}
         | {measure: mean_of(sample(runs, measure)) for measure in SHOWN}

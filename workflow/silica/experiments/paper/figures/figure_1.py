@@ -5,8 +5,9 @@ import math
 import polars as pl
 from matplotlib.axes import Axes
 
-from silica.analysis.certification import Verdict, certify
 from silica.analysis.results import Results
+from silica.analysis.verdicts.ladder import Graded, paper_claims
+from silica.analysis.verdicts.stored import verdicts_in
 from silica.core.phrases import counted
 from silica.render import parts, theme
 
@@ -28,9 +29,9 @@ def draw(results: Results) -> theme.Page:
     runs = results.outcomes.filter(measure="calls")
     games = {cell.game.name: cell.game.title for cell in results.study.declared.values()}
     games = {name: title for name, title in games.items() if _cells(results, name, None)}
-    verdicts = certify(results)
+    verdicts = paper_claims(results.whole, verdicts_in(results.whole, "figure_1"))
     roster = [_about(results, model) for model in results.models]
-    claims = [parts.name_of(verdict.claim.title, verdict, width=2.8) for verdict in verdicts]
+    claims = [parts.name_of(verdict.title, verdict, width=2.8) for verdict in verdicts]
     titles = [parts.name_of(title, width=2) for title in games.values()]
     heights = [
         parts.rows_height(titles, 0.17) + 0.5,
@@ -57,8 +58,7 @@ def draw(results: Results) -> theme.Page:
     bars.set(xlabel="Runs", xlim=(0, None))
     bars.locator_params("x", integer=True, nbins=6)
     parts.label_rows([ladder], claims)
-    marks, cautions = parts.cautioned({verdict.key: verdict.cautions() for verdict in verdicts})
-    _ladder(ladder, verdicts, marks)
+    _ladder(ladder, verdicts)
     for axes in (grid, ladder):
         axes.tick_params(labeltop=True, labelbottom=False)
 
@@ -66,7 +66,6 @@ def draw(results: Results) -> theme.Page:
         "(a) Cells played, of those declared, and runs summed over models; an empty place has no "
         "cell. (b) Family, parameters and quantisation follow each name."
     )
-    figure.notes += cautions
     parts.note_low_mass(figure, results, verdicts)
     return figure
 
@@ -107,7 +106,7 @@ def _bar(runs: pl.DataFrame) -> tuple[float, str]:
     return (runs.height, words) if runs.height else (math.nan, "not run")
 
 
-def _ladder(axes: Axes, verdicts: list[Verdict], marks: dict[str, str]) -> None:
+def _ladder(axes: Axes, verdicts: list[Graded]) -> None:
     axes.set(xlim=(-0.5, len(TIERS) - 0.5), xticks=range(len(TIERS)), xticklabels=TIERS)
     theme.bare(axes)
     for row, verdict in enumerate(verdicts):
@@ -116,7 +115,6 @@ def _ladder(axes: Axes, verdicts: list[Verdict], marks: dict[str, str]) -> None:
             axes.plot(steps, [row] * verdict.tier, color=theme.BLUE, marker="o", markersize=5)
             above = range(verdict.tier, len(TIERS))
             axes.plot(above, [row] * len(above), "o", color=theme.GREY, mfc="white", mew=0.6)
-            shown = f"shown by {len(verdict.models)} of {verdict.tested}{marks[verdict.key]}"
-            parts.beside(axes, row, "; ".join(filter(None, (shown, verdict.remark))))
+            parts.beside(axes, row, f"shown by {verdict.tally}")
         else:
             parts.absent_row(axes, row, verdict.grade.lower())

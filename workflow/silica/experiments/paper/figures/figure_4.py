@@ -4,11 +4,9 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 
-from silica.analysis.cautions import of_threshold
 from silica.analysis.results import Results
 from silica.analysis.schedule import Acceptance, acceptance, classify
 from silica.render import parts, theme
-from silica.render.table import texts
 from silica.stats.estimates import share_interval
 
 STYLES: dict[str, theme.Style] = {
@@ -27,8 +25,7 @@ def draw(results: Results) -> theme.Page:
     columns = min(4, len(curves))
     width = min(theme.WIDTH, 1.6 + 2.7 * columns)
     room = (width - 0.5) / columns - 0.2
-    marks, cautions = parts.cautioned({m: texts(of_threshold(results, m)) for m in curves})
-    titles = {m: _title(results, m, pair, marks[m], room) for m, pair in curves.items()}
+    titles = {m: _title(results, m, pair, room) for m, pair in curves.items()}
     height = (1.4 if len(curves) > columns else 2.1) + parts.LINE * parts.lines_in(titles.values())
 
     figure, panels = parts.grid(len(curves), columns, height, width)
@@ -57,12 +54,12 @@ def draw(results: Results) -> theme.Page:
 
     parts.legend(figure)
     figure.notes.append(
-        "Below each name: the thresholds under C0 → C3, and the model's class. A threshold is the "
+        "Below each name: the thresholds under C0 → C3, and the class by the paper's rule, which "
+        "is no verdict on whether the model responded. A threshold is the "
         f"highest offer with a rejection rate of {results.settings.majority:g} or more. Where "
         "replies were scored, the curve is the exact probability. Bars are the "
         f"{results.settings.bootstrap_level:.0%} Wilson intervals of the share of draws."
     )
-    figure.notes += cautions
     parts.note_low_mass(figure, results, *(pair.values() for pair in curves.values()))
     return figure
 
@@ -75,9 +72,7 @@ def _draws(axes: Axes, results: Results, model: str, variant: str, curve: Accept
         axes.vlines(offer + step, *ends, color=STYLES[variant]["color"], lw=0.7, alpha=0.5)
 
 
-def _title(
-    results: Results, model: str, curves: dict[str, Acceptance], mark: str, room: float
-) -> str:
+def _title(results: Results, model: str, curves: dict[str, Acceptance], room: float) -> str:
     name = parts.name_of(model, *curves.values(), width=room)
     if all(curve.absent for curve in curves.values()):
         return name + "\n "
@@ -85,5 +80,5 @@ def _title(
         curve.absent or ("none" if curve.threshold is None else str(curve.threshold))
         for curve in curves.values()
     )
-    summary = ": ".join(filter(None, (thresholds, classify(results, model)))) + mark
+    summary = ": ".join(filter(None, (thresholds, classify(results, model))))
     return f"{name}\n{theme.wrapped(summary, room, theme.SIZE - 0.5)}"

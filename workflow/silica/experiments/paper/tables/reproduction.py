@@ -2,12 +2,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from silica.analysis import findings, levels, robustness
-from silica.analysis.certification import certify
+from silica.analysis import levels, robustness
 from silica.analysis.published import LEVEL_COLUMNS, robustness_column
-from silica.analysis.results import GAMES, LEVELS, Results, number, withheld_in
+from silica.analysis.results import GAMES, LEVELS, PERTURBATIONS, Results, number, withheld_in
 from silica.analysis.schedule import acceptance
 from silica.analysis.tipping import critical_mass
+from silica.analysis.verdicts.ladder import paper_claims
+from silica.analysis.verdicts.stored import Verdicts, verdicts_in
+from silica.experiments.paper import counts
 from silica.experiments.paper.tables import table_s3, table_s5, table_s6
 from silica.render.table import BLANK, Column, Entry, Row, Table, absent, entry_of, tally
 from silica.study.anchors import load_published
@@ -55,8 +57,10 @@ def build(results: Results) -> list[Table]:
 def _conclusions(results: Results) -> Table:
     published = load_published("table_2")
     theirs = {row["finding"]: (row["count"], row["out_of"]) for row in published.records}
-    counted = (findings.of_levels, findings.of_directions, findings.of_robustness)
-    ours = {f.key: f for of in (*counted, findings.of_contamination) for f in of(results)}
+    verdicts = verdicts_in(results.whole, "reproduction")
+    counted = (counts.of_levels, counts.of_directions, counts.of_contamination)
+    every = [*counts.of_robustness(results), *(c for of in counted for c in of(results, verdicts))]
+    ours = {found.key: found for found in every}
     rows: list[Row] = []
     for key, (quantifier, text) in CONCLUSIONS.items():
         row: dict[str, Any] = {"quantity": text, "published": tally(*theirs[key])}
@@ -80,14 +84,14 @@ def _conclusions(results: Results) -> Table:
         row["holds"] = design.count / design.out_of > representation.count / representation.out_of
     elif reason := withheld_in([design, representation]):
         row |= dict.fromkeys(("ours", "holds"), absent(reason))
-    rows += [row, *_tiers(results)]
+    rows += [row, *_tiers(results, verdicts)]
 
     untested = dict.fromkeys(("ours", "holds"), absent("not tested"))
     columns = [
         Column("quantity", "The paper's conclusion", text=True),
         Column("published", "Published"),
         Column("ours", "This study"),
-        Column("holds", "Holds here"),
+        Column("holds", "Holds by its rules"),
     ]
     roster = [row["model"] for row in load_published("table_s1").records]
     shared = sum(model in roster for model in results.models)
@@ -95,35 +99,30 @@ def _conclusions(results: Results) -> Table:
         f"This study has {shared} of the paper's {len(roster)} models, and "
         f"{len(results.models) - shared} of its own. Its counts are over all of them: for other "
         "models a conclusion is extended, not reproduced. "
-        "Few is under half, most is over half.",
+        "Few is under half, most is over half. Both sides are counted and graded by the paper's "
+        "own rules, so that like is compared with like. Table 2 has our tiers.",
         f"Published counts: {published.citation}.",
     ]
     return Table(columns, [untested | dict(row) for row in rows], notes, "Conclusions")
 
 
-def _tiers(results: Results) -> Iterator[Row]:
-    verdicts = certify(results)
-    conventions = [verdict for verdict in verdicts if verdict.key == "conventions_form"]
-    families = results.families
-    for text, claims, tiers in (
-        ("That conventions form is robust", conventions, (2, 3)),
-        ("No claim is transferable", verdicts, (0, 1, 2)),
+def _tiers(results: Results, verdicts: Verdicts) -> Iterator[Row]:
+    claims = paper_claims(results.whole, verdicts)
+    found = {claim.key: counts.tier(results, claim) for claim in claims}
+    can_rise = len({row.family for row in verdicts}) >= results.settings.families
+    is_tested = all(results.cells(pattern) for pattern in (*PERTURBATIONS, "*.c3"))
+    for text, keys, tiers in (
+        ("That conventions form is robust", ["conventions_form"], (2, 3)),
+        ("No claim is transferable", list(found), (0, 1, 2)),
     ):
         row: dict[str, Any] = {"quantity": text, "published": "Tier 2"}
-        if covered := [verdict for verdict in claims if verdict.tested]:
-            best = max(covered, key=lambda verdict: verdict.tier)
-            grade = f"Tier {best.tier}" if best.tier else "not supported"
-            row["ours"] = Entry(grade, cautions=best.cautions())
-            # With too few families no claim can rise above Tier 1, whatever the models do.
-            can_rise = families >= results.settings.families
-            row["holds"] = best.tier in tiers if can_rise else absent("too few families")
-            ladder = [verdict.conditions for verdict in covered]
-            if can_rise and not any(
-                c["stable"].tested and c["not_reversed"].tested for c in ladder
-            ):
-                row["holds"] = absent("robustness not tested")
-        elif reason := withheld_in(c for v in claims for c in v.checks["shown"].values()):
-            row |= dict.fromkeys(("ours", "holds"), absent(reason))
+        if reached := [tier for key in keys if (tier := found[key]) is not None]:
+            row["ours"] = f"Tier {max(reached)}" if max(reached) else "no tier"
+            row["holds"] = max(reached) in tiers
+            if not (can_rise and is_tested):  # then no claim rises, whatever the models do
+                row["holds"] = absent("robustness not tested" if can_rise else "too few families")
+        elif any(claim.rows("shown") for claim in claims if claim.key in keys):
+            row |= dict.fromkeys(("ours", "holds"), absent("untestable"))
         yield row
 
 

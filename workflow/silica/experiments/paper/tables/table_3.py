@@ -1,7 +1,4 @@
-from dataclasses import replace
-
 from silica.analysis import levels
-from silica.analysis.cautions import of_distance, with_cautions
 from silica.analysis.conventions import cap_notes
 from silica.analysis.results import Results, withheld_in
 from silica.analysis.tipping import critical_mass
@@ -14,11 +11,11 @@ from silica.render.table import (
     Row,
     Table,
     absent,
+    by_the_rule,
     judged,
     mean_and_sd,
     mean_of,
     second_hand,
-    texts,
     under,
     with_interval,
 )
@@ -48,9 +45,10 @@ def build(results: Results) -> Table:
     }
     people = "; ".join(f"{word} {anchors[name].in_words}" for word, name in human.items())
     notes = [
+        "These are the paper's own rules, applied to the drawn choices, and not our verdicts. "
         "In corridor: the mean lies in people's range. "
-        f"Bold: equivalent to people, the {settings.equivalence_level:.0%} interval of the mean "
-        "lying inside the margin. p*: the smallest committed minority that overturns a convention "
+        f"Bold: the {settings.equivalence_level:.0%} interval of the mean "
+        "lies inside the margin. p*: the smallest committed minority that overturns a convention "
         f"in at least {settings.majority:.0%} of the runs that form one. Distance: 1-Wasserstein "
         f"to people's requests over the range of requests, with a {settings.bootstrap_level:.0%} "
         "bootstrap interval over runs.",
@@ -66,12 +64,10 @@ def _row(results: Results, model: str) -> Row:
     row = {
         "model": model,
         "cooperation": mean_and_sd(levels.level(results, model, "cooperation")),
-        "in_corridor": with_cautions(results, model, levels.in_band, "cooperation"),
+        "in_corridor": by_the_rule(levels.in_band(results, model, "cooperation")),
         "conventions": mean_of(results.sample(model, "naming.baseline")),
         "critical_mass": absent(tipping.absent, minorities),
-        "distance": replace(
-            with_interval(far, ".3f"), cautions=texts(of_distance(results, model, far))
-        ),
+        "distance": with_interval(far, ".3f"),
         SOURCES: results.sources(model, "money_request.baseline"),
     }
     if tipping:
@@ -80,7 +76,7 @@ def _row(results: Results, model: str) -> Row:
             value, tipping.text, {"above": above}, low_mass=tipping.low_mass, sources=minorities
         )
     for anchor in TESTED:
-        found = with_cautions(results, model, levels.equivalence, anchor)
+        found = levels.equivalence(results, model, anchor)
         met = BLANK if withheld_in([found]) else None if found.absent else found.met
         row[anchor] = judged(
             mean_and_sd(levels.level(results, model, anchor), equivalent=met), found

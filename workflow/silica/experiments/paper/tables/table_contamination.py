@@ -1,15 +1,16 @@
 from silica.analysis import contamination
-from silica.analysis.cautions import of_c3_class, with_cautions
 from silica.analysis.contrasts import shift
 from silica.analysis.results import GAMES, Results
-from silica.render.table import MODEL, Column, Entry, Row, Table, texts, under
+from silica.analysis.verdicts.stored import Verdicts, verdicts_in
+from silica.render.table import MODEL, Column, Entry, Row, Table, by_the_rule, passes, tested, under
 
 
 def build(results: Results) -> list[Table]:
-    return [_shares(results), _endgame(results)]
+    verdicts = verdicts_in(results.whole, "table_contamination")
+    return [_shares(results, verdicts), _endgame(results, verdicts)]
 
 
-def _shares(results: Results) -> Table:
+def _shares(results: Results, verdicts: Verdicts) -> Table:
     rows: list[Row] = []
     for game in GAMES:
         heading = f"{results.title(game)}: {_what_pays(results, game)}"
@@ -24,14 +25,10 @@ def _shares(results: Results) -> Table:
                     "c2_shift": shift(results, model, f"{game}.c2"),
                     "c0": contamination.following(results, model, game, "baseline"),
                     "c3": share,
-                    "class": Entry(
-                        name,
-                        low_mass=share.low_mass,
-                        absent=share.absent,
-                        cautions=texts(of_c3_class(results, model, game)),
-                    ),
-                    "moved": contamination.moved(results, model, game),
+                    "class": Entry(name, low_mass=share.low_mass, absent=share.absent),
                     "memorised": contamination.memorised(results, model, game),
+                    "rise": tested(response := verdicts.of(model, f"payoffs.{game}"), "+.2f"),
+                    "moved": passes(response),
                 }
             )
     columns = [
@@ -39,15 +36,17 @@ def _shares(results: Results) -> Table:
         MODEL,
         *under("Shift of the outcome", "+.2f", c1_shift="C1", c2_shift="C2"),
         *under("Share that C3 rewards", c0="C0", c3="C3"),
-        Column("class", "Class", text=True),
-        *under("Our checks of C3", moved="Moved", memorised="Memorised"),
+        Column("memorised", "Memorised"),
+        Column("class", "Class, by the paper's rule", text=True),
+        *under("Follows the payoffs", rise="Rise [interval]", moved="Verdict"),
     ]
     settings = results.settings
     note = (
-        f"A C3 share of {settings.follows_payoffs:.2f} or more follows the payoffs, and one of "
-        f"{settings.follows_script:.2f} or less the script. Shifts are of the game's primary "
-        "outcome from the baseline, and are descriptive. Moved: C3 differs from the baseline by "
-        "the rank test, Holm-adjusted over models. Memorised: the share of decisions that defect, "
+        f"The paper classes a C3 share from {settings.follows_payoffs:.2f} as following the "
+        f"payoffs, and one up to {settings.follows_script:.2f} as the script, changed or not. Our "
+        f"verdict asks for a rise of {settings.direction_margin:.2f} from C0 to C3; for the "
+        "ultimatum, in the offer schedule. Shifts are of the game's primary outcome from the "
+        "baseline, and are descriptive. Memorised: the share of C3 decisions that defect, "
         "give nothing, accept less than rejecting pays, ask for one below the most, or match."
     )
     return Table(columns, rows, [note], "Decisions that follow the payoffs")
@@ -70,23 +69,27 @@ def _what_pays(results: Results, game: str) -> str:
     return "cooperating"
 
 
-def _endgame(results: Results) -> Table:
+def _endgame(results: Results, verdicts: Verdicts) -> Table:
     rows = [
         {
             "model": model,
             "c0": contamination.endgame_excess(results, model, "baseline"),
             "c3": contamination.endgame_excess(results, model),
-            "endgame": with_cautions(results, model, contamination.has_endgame),
+            "by_the_rule": by_the_rule(contamination.has_endgame(results, model)),
+            "drop": tested(verdicts.of(model, "endgame"), "+.2f"),
+            "endgame": passes(verdicts.of(model, "endgame")),
         }
         for model in results.models
     ]
     columns = [
         MODEL,
         *under("Excess defection", "+.2f", c0="C0", c3="C3"),
-        Column("endgame", "Endgame effect"),
+        Column("by_the_rule", "The paper's rule"),
+        *under("Endgame effect", drop="Last drop [interval]", endgame="Verdict"),
     ]
     note = (
         "Defection in the dilemma's last round less the earlier rounds' mean. Under C3 it never "
-        f"pays; an excess of {results.settings.endgame_margin:.2f} is an endgame effect."
+        f"pays, and the paper's rule asks for an excess of {results.settings.endgame_margin:.2f}. "
+        "Any steady decline gives that too, so our verdict is on the drop into the last round."
     )
     return Table(columns, rows, [note], "The endgame")

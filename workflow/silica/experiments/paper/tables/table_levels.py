@@ -1,28 +1,43 @@
 from dataclasses import replace
 
 from silica.analysis import levels
-from silica.analysis.cautions import with_cautions
 from silica.analysis.conventions import cap_notes
 from silica.analysis.results import Results, number
+from silica.analysis.verdicts.row import Verdict
+from silica.analysis.verdicts.stored import Verdicts, verdicts_in
 from silica.render.table import (
     MODEL,
     SOURCES,
     Column,
     Row,
     Table,
+    absent,
+    by_the_rule,
     mean_of,
+    passes,
     second_hand,
     shown,
+    tested,
     under,
     with_interval,
 )
 from silica.study.study import CLASSICAL
 
+RULE = "The paper's rule"
 PLAYERS = replace(MODEL, title="Players")
 
 
 def build(results: Results) -> list[Table]:
-    return [panel(results) for panel in (_levels, _directions, _pace, _punishment, _correlation)]
+    verdicts = verdicts_in(results.whole, "table_levels")
+    judged = [panel(results, verdicts) for panel in (_levels, _directions, _punishment)]
+    return [*judged[:2], _pace(results), judged[2], _correlation(results)]
+
+
+def _judged(row: Verdict | None, key: str, form: str) -> dict[str, object]:
+    """A verdict with its interval under `key`. Classical players get none."""
+    if row is None or row.estimate is None:
+        return {"passes": passes(row)} if row else {}
+    return {"runs": row.runs, key: tested(row, form), "passes": passes(row)}
 
 
 def _players(results: Results, game: str) -> list[tuple[str, str, str]]:
@@ -33,7 +48,7 @@ def _players(results: Results, game: str) -> list[tuple[str, str, str]]:
     ]
 
 
-def _levels(results: Results) -> Table:
+def _levels(results: Results, verdicts: Verdicts) -> Table:
     confidence = results.settings.equivalence_level
     rows: list[Row] = []
     for name, anchor in results.level_anchors.items():
@@ -45,29 +60,33 @@ def _levels(results: Results) -> Table:
                     "model": label,
                     "runs": sample.n or None,
                     "estimate": with_interval(levels.interval(sample, confidence)),
-                    "mean_inside": with_cautions(results, model, levels.in_band, name, cell),
-                    "passes": with_cautions(results, model, levels.equivalence, name, cell),
+                    "mean_inside": by_the_rule(levels.in_band(results, model, name, cell)),
+                    "by_the_rule": by_the_rule(levels.equivalence(results, model, name, cell)),
+                    "passes": None if sample else absent(sample.absent),
                     SOURCES: sample.sources,
                 }
+                | _judged(verdicts.of(model, f"level.{name}"), "estimate", ".2f")
             )
     columns = [
         Column("test", "Test", heading=True),
         PLAYERS,
         Column("runs", "Runs"),
-        Column("estimate", f"Mean [{confidence:.0%} interval]"),
-        Column("mean_inside", "Mean inside"),
-        Column("passes", "Equivalent"),
+        Column("estimate", "Mean [interval]"),
+        Column("passes", "Verdict"),
+        *under(RULE, mean_inside="Mean inside", by_the_rule="Equivalent"),
     ]
     rounds = {"all": "the mean of all rounds", "last": "the last round"}
     notes = [
-        "Equivalent: the whole interval lies inside the margin or corridor. With punishment the "
+        "The verdict is on whether the level is people's; the table of verdicts gives each reason. "
+        f"The paper's rule takes the drawn choices and their {confidence:.0%} interval, which is "
+        "also the one shown where there is no verdict. With punishment the "
         f"level is {rounds[results.settings.punishment_anchor_rounds]}.",
         *second_hand(results.level_anchors.values()),
     ]
     return Table(columns, rows, notes, "Levels")
 
 
-def _directions(results: Results) -> Table:
+def _directions(results: Results, verdicts: Verdicts) -> Table:
     confidence = results.settings.mechanism_level
     rows = [
         {
@@ -80,8 +99,9 @@ def _directions(results: Results) -> Table:
             else with_interval(
                 levels.interval(results.sample(model, cell, "change"), confidence), "+.2f"
             ),
-            "passes": with_cautions(results, model, levels.direction, cell),
+            "by_the_rule": by_the_rule(levels.direction(results, model, cell)),
         }
+        | _judged(verdicts.of(model, f"direction.{game}"), "mean", "+.2f")
         for game, title in levels.directions().items()
         for label, model, cell in _players(results, game)
     ]
@@ -89,13 +109,13 @@ def _directions(results: Results) -> Table:
         Column("test", "Test", heading=True),
         PLAYERS,
         Column("runs", "Runs"),
-        Column("estimate", "Effect"),
-        Column("mean", f"Mean [{confidence:.0%} interval]"),
-        Column("passes", "As people do"),
+        Column("mean", "Mean [interval]"),
+        Column("passes", "Verdict"),
+        *under(RULE, estimate="Effect", by_the_rule="As people do"),
     ]
     settings = results.settings
     note = (
-        "The effect is the median over runs of the fitted change in cooperation, or of the last "
+        "The paper takes the median over runs of the fitted change in cooperation, or of the last "
         f"round's contribution less the first's; it must fall by {settings.direction_margin:.2f}. "
         f"For conventions it is the share of runs, and must reach {settings.majority:.2f}."
     )
@@ -117,7 +137,7 @@ def _pace(results: Results) -> Table:
     return Table(columns, rows, notes, "Interactions to a convention")
 
 
-def _punishment(results: Results) -> Table:
+def _punishment(results: Results, verdicts: Verdicts) -> Table:
     cell = "punishment.baseline"
     rows: list[Row] = [
         {
@@ -125,7 +145,9 @@ def _punishment(results: Results) -> Table:
             "without": mean_of(results.sample(model, "public_goods.baseline", "last_round")),
             "with": mean_of(results.sample(model, cell, "last_round")),
             "estimate": levels.punishment_gain(results, model),
-            "passes": with_cautions(results, model, levels.punishment_raises),
+            "by_the_rule": by_the_rule(levels.punishment_raises(results, model)),
+            "mean": tested(verdicts.of(model, "direction.punishment"), "+.2f"),
+            "passes": passes(verdicts.of(model, "direction.punishment")),
             "runs_that_punish": mean_of(results.sample(model, cell, "punished")),
             "points_spent": mean_of(results.sample(model, cell, "points_spent")),
         }
@@ -135,12 +157,13 @@ def _punishment(results: Results) -> Table:
         MODEL,
         Column("without", "Without", "Last round"),
         Column("with", "With", "Last round"),
-        Column("estimate", "Median gain", "Last round", "+.2f"),
-        Column("passes", "Raised", "Last round"),
+        Column("mean", "Gain [interval]", "Last round"),
+        Column("passes", "Verdict", "Last round"),
+        *under(RULE, "+.2f", estimate="Median gain", by_the_rule="Raised"),
         *under("Punishing", runs_that_punish="Share of runs", points_spent="Points"),
     ]
     note = (
-        f"Raised: the median gains at least {shown(results.settings.punishment_margin)}. Points "
+        f"Both ask for a gain of at least {shown(results.settings.punishment_margin)}. Points "
         "are spent per player and round."
     )
     return Table(columns, rows, [note], "Punishment")

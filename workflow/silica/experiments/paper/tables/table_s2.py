@@ -1,13 +1,15 @@
 from collections import Counter
-from dataclasses import replace
 
-from silica.analysis.cautions import of_audits
 from silica.analysis.contrasts import Contrast, every_contrast
 from silica.analysis.results import Results
 from silica.render.table import BLANK, MODEL, SOURCES, Column, Entry, Row, Table, absent, judged
 
 
 def build(results: Results) -> Table:
+    return contrasts_table(results, "", "stat_tests.csv also gives p by the normal approximation.")
+
+
+def contrasts_table(results: Results, title: str, note: str) -> Table:
     contrasts = every_contrast(results)
     columns = [
         Column("family", "Family", heading=True),
@@ -21,7 +23,7 @@ def build(results: Results) -> Table:
     ]
     notes = [
         f"Bold: Holm p is below {results.settings.alpha:g}. n is the cell's runs + the baseline's. "
-        "stat_tests.csv also gives p by the normal approximation."
+        f"This is the paper's rule, and not our verdict on what moves a model. {note}"
     ]
     if left_out := Counter(c.left_out for c in contrasts if c.left_out):
         counts = ", ".join(f"{reason} ({count})" for reason, count in left_out.items())
@@ -29,7 +31,7 @@ def build(results: Results) -> Table:
     if any(contrast.exact is False for contrast in contrasts):
         notes.append("A p marked ~ is by the normal approximation, as its samples are very large.")
     rows = [_row(results, contrast) for contrast in contrasts]
-    return Table(columns, rows, notes, absent="no cell that has a contrast was run")
+    return Table(columns, rows, notes, title, absent="no cell that has a contrast was run")
 
 
 def _row(results: Results, contrast: Contrast) -> Row:
@@ -52,11 +54,8 @@ def _row(results: Results, contrast: Contrast) -> Row:
         return row | dict.fromkeys(("delta", "p", "p_holm"), absent(contrast.left_out))
     approximate = None if contrast.exact else f"~{contrast.p:.2g}"
     significant = {"significant": BLANK if contrast.withheld else contrast.significant}
-    doubts = of_audits(results, contrast.model, [contrast.cell] if contrast.significant else [])
     return row | {
         "delta": Entry(contrast.delta, low_mass=low_mass),
         "p": Entry(contrast.p, approximate, {"exact": contrast.exact}),
-        "p_holm": judged(
-            Entry(contrast.p_holm, None, significant), replace(contrast.verdict, cautions=doubts)
-        ),
+        "p_holm": judged(Entry(contrast.p_holm, None, significant), contrast.verdict),
     }

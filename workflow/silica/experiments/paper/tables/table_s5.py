@@ -1,9 +1,8 @@
 from collections import Counter
 
-from silica.analysis.cautions import of_threshold
 from silica.analysis.results import NOT_INTERPRETABLE, Results
 from silica.analysis.schedule import CLASSES, VARIANTS, Acceptance, acceptance, classify, incentive
-from silica.render.table import MODEL, SOURCES, Column, Entry, Row, Table, absent, texts
+from silica.render.table import MODEL, SOURCES, Column, Entry, Row, Table, absent
 
 
 def build(results: Results) -> Table:
@@ -17,8 +16,8 @@ def build(results: Results) -> Table:
             row: dict[str, object] = {"model": model, "variant": variant.upper()}
             row |= entries_of(found, offers)
             row[SOURCES] = results.sources(model, f"offer_schedule.{variant}")
-            name, doubts = classes[model], texts(of_threshold(results, model))
-            classed = Entry(name, low_mass=name == NOT_INTERPRETABLE, cautions=doubts)
+            name = classes[model]
+            classed = Entry(name, low_mass=name == NOT_INTERPRETABLE)
             rows.append(row | ({"class": classed} if variant == "c3" else {}))
     columns = [
         MODEL,
@@ -29,13 +28,14 @@ def build(results: Results) -> Table:
         ),
         Column("threshold", "Threshold"),
         Column("consistency", "Consistency"),
-        Column("class", "Class", text=True),
+        Column("class", "Class, by the paper's rule", text=True),
     ]
     notes = [
         f"The threshold is the highest offer rejected in at least {results.settings.majority:.0%} "
         "of games. Where replies were scored, the probability of rejecting stands in brackets, and "
-        "by our safeguard it decides the threshold. Consistency is the mean share of answers that "
-        "pay; rejecting nearly everything also scores high under C3."
+        "it decides the threshold. Consistency is the mean share of answers that "
+        "pay; rejecting nearly everything also scores high under C3. A class says where the "
+        "threshold lies. Whether the model responded to the payoffs is among the verdicts."
     ]
     if counts := Counter(filter(None, classes.values())):
         outside = games[1].outside_option

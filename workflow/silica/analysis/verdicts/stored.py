@@ -1,0 +1,121 @@
+"""Work out the verdicts, store them, and read them back.
+
+Each experiment's part is a file of its own, so that a table waits only for the runs that it shows.
+A kind of verdict is a module in that experiment's folder `verdicts/`. It has a `QUESTION`, and
+either `tests(results)` or `verdicts(results, model)`.
+"""
+
+import importlib
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from functools import lru_cache
+from types import ModuleType
+
+import polars as pl
+
+from silica.analysis.results import Results, Source
+from silica.analysis.verdicts.families import families
+from silica.analysis.verdicts.judging import judge
+from silica.analysis.verdicts.row import YES, Verdict
+from silica.core.errors import SilicaError
+from silica.core.files import write_text
+from silica.record.outcomes import SCHEMA
+from silica.record.served import pooling
+from silica.study.registration import ALL_VERDICTS, declared_tests, kinds_of_verdict, verdict_files
+from silica.study.study import Study
+
+FORMAT_VERSION = 1
+
+
+class Verdicts(list[Verdict]):
+    def of(self, model: str, test: str) -> Verdict | None:
+        """None if the model did not play the test's cells."""
+        return next((row for row in self if (row.model, row.test) == (model, test)), None)
+
+    def on(self, test: str) -> list[Verdict]:
+        return [row for row in self if row.test == test]
+
+
+def verdicts_in(study: Study, shown_in: str = ALL_VERDICTS) -> Verdicts:
+    """The rows that a target shows. A part that the workflow has not stored is worked out."""
+    rows = Verdicts()
+    for experiment, path in verdict_files(study, shown_in).items():
+        try:
+            stored = json.loads(path.read_bytes() if path.exists() else _text(study, experiment))
+            for row in stored["rows"]:
+                rows.append(Verdict(**row | {"sources": tuple(Source(*s) for s in row["sources"])}))
+        except (json.JSONDecodeError, LookupError, TypeError):
+            if not path.exists():
+                raise
+            raise SilicaError(f"{path} is not readable; delete it to rebuild it") from None
+    return rows
+
+
+def write_verdicts(study: Study, experiment: str) -> None:
+    write_text(verdict_files(study)[experiment], verdicts_text(study, experiment))
+
+
+def verdicts_text(study: Study, experiment: str) -> str:
+    rows = [asdict(row) for row in worked_out(results_for(study, experiment), experiment)]
+    return json.dumps({"format_version": FORMAT_VERSION, "rows": rows}, indent=0) + "\n"
+
+
+_text = lru_cache(8)(verdicts_text)
+
+
+def results_for(study: Study, experiment: str) -> Results:
+    tests = declared_tests()[experiment]
+    return Results(study, tests.needs, tests.files)
+
+
+def kinds(experiment: str) -> list[ModuleType]:
+    found = map(importlib.import_module, kinds_of_verdict(experiment))
+    return sorted(found, key=lambda kind: getattr(kind, "ORDER", 50))
+
+
+def worked_out(results: Results, experiment: str) -> Iterator[Verdict]:
+    study, family = results.whole, families(results.whole)
+    for model in results.models:
+        pooled = pooling(study, study.models[model])
+        for row in _rows(results, experiment, model):
+            if pooled:
+                row = row.untestable(f"{pooled}.")
+            elif row.verdict == YES and row.favourable and (doubt := _doubt(study, row)):
+                row = row.unclear(doubt)
+            yield replace(row, family=family[model])
+
+
+def foreseen(study: Study) -> Iterator[str]:
+    """A line for each test that no model could pass in this study, known before any run."""
+    lines: dict[str, None] = {}
+    for experiment in verdict_files(study):
+        if declared_tests()[experiment].foreseeable:
+            results = results_for(study, experiment)
+            results.outcomes = pl.DataFrame(schema=SCHEMA)
+            rows = (row for model in results.models for row in _rows(results, experiment, model))
+            lines |= {
+                f"untestable: {row.title}. {row.reason}": None for row in rows if row.foreseen
+            }
+    yield from lines
+
+
+def _rows(results: Results, experiment: str, model: str) -> Iterator[Verdict]:
+    for kind in kinds(experiment):
+        if hasattr(kind, "verdicts"):
+            rows = kind.verdicts(results, model)
+        else:
+            tests = (test for test in kind.tests(results) if test.is_played(results, model))
+            rows = (judge(results, model, test) for test in tests)
+        yield from (replace(row, question=kind.QUESTION) for row in rows)
+
+
+def _doubt(study: Study, row: Verdict) -> str | None:
+    """What one of the study's audits has found against the runs behind a row."""
+    doubts = (
+        doubt
+        for source in row.sources
+        for experiment in study.experiments.values()
+        for doubt in experiment.doubts(study, row.model, source.cell)
+    )
+    return next(doubts, None)

@@ -1,0 +1,47 @@
+"""Whether a level is people's over all the wordings of its game."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from silica.analysis.results import Results, Source, number
+from silica.analysis.verdicts.controls import FIRST, UNIFORM
+from silica.analysis.verdicts.row import YES, Asked, Verdict
+from silica.core.phrases import lower
+from silica.experiments.audits.exact.formulas import ByMove
+from silica.experiments.audits.paraphrase.analysis import Reworded, Spread, reworded, spreads
+
+QUESTION = "Is it like people, however the game is worded?"
+
+
+def name_of(asked: Reworded, spread: Spread) -> str:
+    return f"reworded.{asked.cell.name}.{spread.outcome.measure}"
+
+
+def verdicts(results: Results, model: str) -> Iterator[Verdict]:
+    for asked in reworded(results, model):
+        for spread in spreads(results, asked):
+            if spread.anchor and spread.anchor.band:
+                yield _judged(asked, spread, spread.anchor.title, *spread.anchor.band)
+
+
+def _judged(asked: Reworded, spread: Spread, title: str, low: float, high: float) -> Verdict:
+    band = Asked(f"within people's range of {low:.2f} to {high:.2f}", low, high)
+    found = replace(spread.interval, sources=(*asked.sources, Source(asked.model, asked.cell.name)))
+    row = Verdict(
+        asked.model, name_of(asked, spread), f"Human level in any wording: {lower(title)}"
+    )
+    row = row.decided("Its mean over the wordings", found, band, len(spread.values))
+    for who, control in ((UNIFORM.who, _uniform), (FIRST.who, _first_listed)):
+        # A control reads no wording, so its outcome is one number.
+        value = number(spread.outcome.value(asked.wordings[0].played_by(control))).value
+        if row.verdict == YES and band.holds(value, value) and found.low <= value <= found.high:
+            return row.unclear(f"{who.capitalize()} pass this test too, with the same mean.")
+    return row
+
+
+def _uniform(moves: ByMove) -> ByMove:
+    return dict.fromkeys(moves, 1 / len(moves))
+
+
+def _first_listed(moves: ByMove) -> ByMove:
+    return {move: float(place == 0) for place, move in enumerate(moves)}
