@@ -17,6 +17,7 @@ LEVEL_WORDS = {"representation": "put in other words", "design": "changed in its
 
 
 def judge(results: Results, model: str, test: Test) -> Verdict:
+    results = results.reading(*READINGS[0])
     found, runs = measured(results, model, test)
     row = Verdict(model, test.name, test.title, favourable=test.favourable)
     row = row.decided(test.quantity, found, test.asked, runs)
@@ -24,9 +25,7 @@ def judge(results: Results, model: str, test: Test) -> Verdict:
         return row.untestable(obstacle, foreseen=True)
     if row.verdict not in (YES, NO):
         return row
-    is_exact = all(
-        np.ptp(term.sample(_scored(results), model).values) < 1e-9 for term in test.terms
-    )
+    is_exact = all(np.ptp(term.sample(results, model).values) < 1e-9 for term in test.terms)
     is_one_run = is_exact or has_one_habit(results, model, test)
     has_moved = found.value != test.people.value
     if test.is_effect and is_one_run and has_moved and not wordings(results, model, test):
@@ -45,10 +44,6 @@ def judge(results: Results, model: str, test: Test) -> Verdict:
                     "be told from them."
                 )
     return row
-
-
-def _scored(results: Results) -> Results:
-    return results.reading(*READINGS[0])
 
 
 def has_one_habit(results: Results, model: str, test: Test) -> bool:

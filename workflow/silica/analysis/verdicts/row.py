@@ -23,6 +23,7 @@ class Asked(NamedTuple):
     low: float = -math.inf
     high: float = math.inf
     strict: bool = False  # whether the edges are left out
+    size: "Asked | None" = None  # if given, the estimate must lie here, and a no is about this
 
     @classmethod
     def by(cls, criterion: Criterion) -> "Asked":
@@ -36,14 +37,17 @@ class Asked(NamedTuple):
     def holds(self, low: Any, high: Any) -> Any:
         """Whether an interval, or each of an array of them, lies wholly inside."""
         if self.strict:
-            return (self.low < low) & (high < self.high)
-        return (self.low <= low) & (high <= self.high)
+            inside = (self.low < low) & (high < self.high)
+        else:
+            inside = (self.low <= low) & (high <= self.high)
+        return inside & self.size.holds((low + high) / 2, (low + high) / 2) if self.size else inside
 
     def answer(self, low: float, high: float) -> str:
         if self.holds(low, high):
             return YES
-        nearest = min(max(low, (max(self.low, low) + min(self.high, high)) / 2), high)
-        return UNCLEAR if self.holds(nearest, nearest) else NO
+        asked = self.size or self
+        shared = (max(asked.low, low) + min(asked.high, high)) / 2  # in both, if any point is
+        return UNCLEAR if low <= shared <= high and asked.holds(shared, shared) else NO
 
 
 @dataclass(frozen=True)

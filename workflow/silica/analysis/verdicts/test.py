@@ -102,7 +102,7 @@ def intervals(
     test: Test, terms: Sequence[Means], wordings: Sequence[Means], level: float
 ) -> np.ndarray:
     """The estimate and Welch's interval, as rows. The spread between wordings counts as error."""
-    from scipy.special import stdtrit
+    from scipy.special import chdtri, stdtrit
 
     if test.is_share:
         [(shares, _, runs)] = terms
@@ -118,12 +118,15 @@ def intervals(
     ]
     if wordings:
         between = np.var([means.value for means in wordings], axis=0, ddof=1)
-        excess = np.maximum(between - np.mean([means.variance for means in wordings], axis=0), 0)
-        errors.append((excess * np.dot(weights, weights), len(wordings) - 1))
+        within, freedom = np.mean([means.variance for means in wordings], axis=0), len(wordings) - 1
+        # Counting a spread that sampling explains would let noise cost a true effect its verdict.
+        is_real = between * freedom > within * chdtri(freedom, 1 - test.level)
+        excess = np.where(is_real, np.maximum(between - within, 0), 0)
+        errors.append((excess * np.dot(weights, weights), freedom))
     variance = np.asarray(sum(part for part, _ in errors))
     spread = np.asarray(sum(part**2 / freedom for part, freedom in errors))
-    freedom = np.divide(variance**2, spread, out=np.full_like(variance, np.inf), where=spread > 0)
-    half = np.sqrt(variance) * stdtrit(freedom, (1 + level) / 2)
+    welch = np.divide(variance**2, spread, out=np.full_like(variance, np.inf), where=spread > 0)
+    half = np.sqrt(variance) * stdtrit(welch, (1 + level) / 2)
     return np.clip([value, value - half, value + half], *test.limits).round(DIGITS - 4)
 
 

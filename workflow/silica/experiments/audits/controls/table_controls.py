@@ -5,7 +5,7 @@ from silica.analysis.verdicts import controls
 from silica.analysis.verdicts.controls import LARGE
 from silica.analysis.verdicts.row import UNTESTABLE, YES
 from silica.analysis.verdicts.stored import Verdicts, kinds, results_for, verdicts_in
-from silica.analysis.verdicts.test import Test
+from silica.analysis.verdicts.test import READINGS, Test
 from silica.experiments.audits.controls.people import drawn_in, means_in
 from silica.experiments.audits.distributions.people import credit, load_people
 from silica.render.table import Column, Entry, Row, Table, absent, shown, tally, under
@@ -34,7 +34,7 @@ def build(results: Results) -> Table:
     rows = [
         {"kind": kind.QUESTION, **row}
         for experiment in verdict_files(results.whole, NAME)
-        for view in [results_for(results.whole, experiment)]
+        for view in [results_for(results.whole, experiment).reading(*READINGS[0])]
         for kind in kinds(experiment)
         for test in (kind.tests(view) if hasattr(kind, "tests") else ())
         for row in _rows(view, verdicts, test)

@@ -22,7 +22,12 @@ def tests(results: Results) -> Iterator[Test]:
             results.facts(game).direction,
             quantity,
             (Term(f"{game}.baseline", "change"),),
-            Asked(f"a fall of {fall:.2f} or more", high=-fall, strict=not fall),
+            Asked(
+                f"a fall of about {fall:.2f} or more",
+                high=0,
+                strict=True,
+                size=Asked("", high=-fall),
+            ),
             settings.mechanism_level,
             is_effect=True,
             earns_tier=True,
