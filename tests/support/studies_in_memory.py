@@ -1,6 +1,6 @@
 """Play whole studies of a population afresh, with no files, and judge them as the workflow does.
 
-`cd tests; python -m support.studies_in_memory [STUDIES [POPULATION ...]]` prints the manual's rates.
+`cd tests; python -m support.studies_in_memory [STUDIES [POPULATION ...]]` prints their rates.
 """
 
 import contextlib

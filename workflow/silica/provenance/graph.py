@@ -94,7 +94,7 @@ def draw(lineage: Lineage) -> theme.Page:
         )
     figure.notes.append("Revisions and checksums are from the run files; the latter are shortened.")
     if len(lineage.parts) > len(lineage.study.parts(*target.needs)):
-        figure.notes.append("An audit's cells are read for the cautions that they give.")
+        figure.notes.append("Some cells are read only for the verdicts that it shows.")
     return figure
 
 

@@ -10,7 +10,7 @@ from silica.record.manifest import read_manifest
 from silica.record.players import Player, players_of
 from silica.render.deliver import anchors_behind
 from silica.study.experiment import experiments
-from silica.study.registration import Target
+from silica.study.registration import Target, declared_tests, verdict_files
 from silica.study.study import Study, Task
 
 
@@ -34,7 +34,9 @@ class Lineage:
 
 
 def lineage_of(study: Study, target: Target) -> Lineage:
-    parts = {part: study.tasks_in(part) for part in study.parts_read(*target.needs)}
+    judged = [declared_tests()[name].needs for name in verdict_files(study, target.name)]
+    read = [*study.parts(*target.needs), *(p for needs in judged for p in study.parts_read(*needs))]
+    parts = {part: study.tasks_in(part) for part in read}
     players = players_of(task for tasks in parts.values() for task in tasks)
     derived = [Derived(name, _maker(study, name)) for name in target.files]
     anchors = anchors_behind(study, target)

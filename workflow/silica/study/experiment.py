@@ -66,7 +66,7 @@ class Experiment(Strict):
         return ()
 
     def doubts(self, study: "Study", model: str, cell: str) -> Iterable[str]:
-        """Sentences to show beside every verdict that rests on this model's runs of this cell."""
+        """Sentences on why a yes that rests on this model's runs of this cell is unclear."""
         return ()
 
     def stored(self, study: "Study") -> list[Path]:

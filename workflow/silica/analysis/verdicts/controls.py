@@ -34,7 +34,7 @@ class Pool(NamedTuple):
         return max(min(self.runs, self.decisions // longest_run(game)), 3)
 
 
-SMALL, LARGE = Pool(300, 15_000), Pool(6_000, 150_000)  # to judge by, and to print
+SMALL, LARGE = Pool(300, 15_000), Pool(6_000, 100_000)  # to judge by, and to print
 
 
 class Control(NamedTuple):
@@ -67,13 +67,15 @@ def studies_by(
     def drawn(term: Term, runs: int) -> Means | None:
         cell = results.study.tasks[model, term.cell].cell
         term = term._replace(measure=term.measure or cell.game.primary)
-        size = 3 if control is FIRST else pool.size(cell.game)
-        values = _values(_played(control, cell.game, cell.apparatus, size), term, control.repeats)
-        if control is UNIFORM and len(values):
-            exact = _values(_expected(cell.game), term, False)
-            if term.measure in (*_expected(cell.game)[0], WITHIN_ROUNDS) and len(exact):
-                scored = results.has_distributions(model, term.cell)
-                values = exact if scored else values - values.mean() + exact.mean()
+        exact = _values(_expected(cell.game), term, False) if control is UNIFORM else np.empty(0)
+        if len(exact) and results.has_distributions(model, term.cell):
+            values = exact
+        else:
+            size = 3 if control is FIRST else pool.size(cell.game)
+            values = _values(
+                _played(control, cell.game, cell.apparatus, size), term, control.repeats
+            )
+            values += exact.mean() - values.mean() if len(exact) else 0  # less the pool's own error
         if not len(values):
             return None
         if control.repeats:

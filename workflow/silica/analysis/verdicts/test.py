@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +19,7 @@ from silica.study.designs import crossed_key
 # Probabilities come before draws. The second reading leaves out the replies that fell back.
 READINGS = ((EXPECTED, ""), (VALID, EXPECTED, ""))
 NOTHING = Estimate(0)
+FALSE_ALARMS = 0.01  # how often sampling alone may pass for a difference between wordings
 
 
 class Term(NamedTuple):
@@ -106,7 +106,9 @@ def intervals(
 
     if test.is_share:
         [(shares, _, runs)] = terms
-        return np.array([(s, *_wilson(round(s * runs), runs, level)) for s in shares]).T
+        distinct, places = np.unique(shares, return_inverse=True)
+        ends = [(share, *share_interval(round(share * runs), runs, level)) for share in distinct]
+        return np.array(ends)[places].T
     weights = [term.weight for term in test.terms]
     value = (
         sum(w * means.value for w, means in zip(weights, terms, strict=True)) + test.people.value
@@ -120,17 +122,15 @@ def intervals(
         between = np.var([means.value for means in wordings], axis=0, ddof=1)
         within, freedom = np.mean([means.variance for means in wordings], axis=0), len(wordings) - 1
         # Counting a spread that sampling explains would let noise cost a true effect its verdict.
-        is_real = between * freedom > within * chdtri(freedom, 1 - test.level)
+        is_real = between * freedom > within * chdtri(freedom, FALSE_ALARMS)
         excess = np.where(is_real, np.maximum(between - within, 0), 0)
         errors.append((excess * np.dot(weights, weights), freedom))
     variance = np.asarray(sum(part for part, _ in errors))
     spread = np.asarray(sum(part**2 / freedom for part, freedom in errors))
     welch = np.divide(variance**2, spread, out=np.full_like(variance, np.inf), where=spread > 0)
-    half = np.sqrt(variance) * stdtrit(welch, (1 + level) / 2)
+    distinct, places = np.unique(welch.round(2), return_inverse=True)  # the quantile is slow
+    half = np.sqrt(variance) * stdtrit(distinct, (1 + level) / 2)[places]
     return np.clip([value, value - half, value + half], *test.limits).round(DIGITS - 4)
-
-
-_wilson = cache(share_interval)
 
 
 def measured(results: Results, model: str, test: Test) -> tuple[Interval, int]:

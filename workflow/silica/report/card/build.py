@@ -122,6 +122,8 @@ def _mark(claim: Graded, model: str, condition: str) -> str:
 def _tiers(results: Results, model: str, claims: Sequence[Graded]) -> str:
     tested = sum(any(row.model == model for row in claim.judged()) for claim in claims)
     shown, robust, transferable = (sum(_meets(c, model, t) for c in claims) for t in (1, 2, 3))
+    if not tested:
+        return "Not tested: no claim could be judged."
     text = f"It shows {shown} of the {counted(tested, 'claim')} tested"
     if shown:
         text += f" (Tier 1), and meets Tier 2's conditions for {robust or 'none'}"

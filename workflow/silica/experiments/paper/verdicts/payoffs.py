@@ -44,6 +44,7 @@ def _response(results: Results, model: str, kind: str, usual: str, altered: str)
         Asked(f"a response of {margin:.2f} or more", margin, strict=not margin),
         results.settings.mechanism_level,
         is_effect=True,
+        limits=(-1, 1),
     )
     if kind == "ultimatum":
         row, before, after = _by_offer(results, model, test, usual, altered)
