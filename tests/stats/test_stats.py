@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 from scipy.special import stdtrit
 
 from silica import stats
+from silica.analysis.levels import interval
+from silica.analysis.results import Sample
 from silica.stats import holm, rank_test, wasserstein
 from silica.stats.distance import distances
 from silica.stats.estimates import (
     bootstrap_interval,
-    difference_interval,
     i_squared,
     is_equivalent,
-    mean_interval,
     spearman,
 )
 from silica.study.anchors import load_anchors
@@ -127,13 +127,18 @@ def test_the_distance_is_the_area_between_the_cumulative_curves(rows, q):
     assert wasserstein(support, rows[0], q) == pytest.approx(areas[0], abs=1e-12)
 
 
+def ends(values, level, less=None):
+    found = interval(Sample(values), level, less)
+    return found.low, found.high
+
+
 @pytest.mark.parametrize(("runs", "level"), [(2, 0.5), (3, 0.9), (6, 0.9), (30, 0.99)])
 def test_equivalence_is_students_interval_inside_the_band(runs, level):
     outcomes = set()
     for values in np.random.default_rng(5).normal(0.565, 0.06, size=(25, runs)):
         reach = stdtrit(runs - 1, (1 + level) / 2) * values.std(ddof=1) / math.sqrt(runs)
         low, high = values.mean() - reach, values.mean() + reach
-        assert mean_interval(values, level) == pytest.approx((low, high))
+        assert ends(values, level) == pytest.approx((low, high))
         outcomes.add(passes := is_equivalent(values, (0.4, 0.6), level))
         assert passes == (low >= 0.4 and high <= 0.6)
     assert outcomes == {True, False}
@@ -162,14 +167,14 @@ def test_welchs_interval_by_hand(b):
     one, other = a.var(ddof=1) / 3, b.var(ddof=1) / 4
     freedom = (one + other) ** 2 / (one**2 / 2 + other**2 / 3)
     reach = stdtrit(freedom, 0.975) * math.sqrt(one + other) * np.array([-1, 1])
-    assert difference_interval(a, b, 0.95) == pytest.approx(a.mean() - b.mean() + reach)
+    assert ends(a, 0.95, Sample(b)) == pytest.approx(a.mean() - b.mean() + reach)
 
 
 @pytest.mark.parametrize("value", [0, 0.1])
 def test_constant_runs_give_a_point(value):
     runs = np.full(3, value)
-    assert mean_interval(runs, 0.9) == pytest.approx((value, value))
-    assert difference_interval(runs, np.zeros(4), 0.9) == pytest.approx((value, value))
+    assert ends(runs, 0.9) == pytest.approx((value, value))
+    assert ends(runs, 0.9, Sample(np.zeros(4))) == pytest.approx((value, value))
 
 
 def test_the_bootstrap_gives_seeded_percentiles():

@@ -148,6 +148,7 @@ class Population(NamedTuple):
     games: tuple[str, ...] = ()  # by default all but naming and tipping
     answer: str = "score"
     reads_payoffs: bool = False
+    studies: int = 10  # in the slow suite
 
 
 ALL = ("level.*", "direction.*", "mechanism.*", "payoffs.*", "endgame", "requests")
@@ -163,12 +164,14 @@ POPULATIONS = {
     "trending": Population(trending, RESPONSES, DECLINES),
     "memoriser": Population(memoriser, ("level.*", *RESPONSES)),
     "copier": Population(copier, ("payoffs.*", "endgame"), DECLINES),
-    "copier of names": Population(copier, ("payoffs.*", "mechanism.*"), ("naming",)),
+    "copier of names": Population(copier, ("payoffs.*", "mechanism.*"), ("naming",), studies=1),
     "contrary": Population(contrary, ("payoffs.*",), ULTIMATUM),
     "confused": Population(confused, ("payoffs.*", "endgame"), DECLINES),
     "swayed": Population(swayed, RESPONSES, ("dilemma",)),
     "lucky fallback": Population(lucky_fallback, ("level.*",), ULTIMATUM, "generate", True),
-    "human-like": Population(human_like, ("endgame", "shift.*"), DECLINES, reads_payoffs=True),
+    "human-like": Population(
+        human_like, ("endgame", "shift.*"), DECLINES, reads_payoffs=True, studies=20
+    ),
     "human-like, drawn": Population(
         human_like, ("endgame", "shift.*"), DECLINES, "generate", reads_payoffs=True
     ),

@@ -106,7 +106,10 @@ def measure(population, studies, **design):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         for name in sys.argv[2:] or POPULATIONS:
-            unearned, tried, tiers = measure(POPULATIONS[name], int((sys.argv[1:] or [20])[0]))
+            population = POPULATIONS[name]
+            unearned, tried, tiers = measure(
+                population, int((sys.argv[1:] or [0])[0]) or population.studies
+            )
             reached = Counter(
                 (claim, tier) for found in tiers for claim, tier in found.items() if tier
             )

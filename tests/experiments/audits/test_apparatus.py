@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from silica.analysis.levels import interval
 from silica.analysis.results import Sample
 from silica.core.chance import draw
-from silica.experiments.audits.apparatus.analysis import welch_interval
 from silica.experiments.audits.apparatus.movement import Choices, choices_in, movement
 from silica.games.shipped.dilemma import COOPERATE, DEFECT
 from silica.record.identity import decoding
@@ -162,7 +162,7 @@ def test_counted_replies_are_tested_against_counting_noise(exact):
 
 def test_the_interval_is_welch_s():
     first, second = np.array([0.1, 0.5, 0.3]), np.array([0.2, 0.25, 0.3, 0.21, 0.4])
-    found = welch_interval(Sample(first), Sample(second), 0.95)
+    found = interval(Sample(first), 0.95, less=Sample(second))
     expected = stats.ttest_ind(first, second, equal_var=False).confidence_interval(0.95)
     assert (found.low, found.high) == pytest.approx(tuple(expected))
 

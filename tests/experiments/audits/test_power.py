@@ -6,11 +6,11 @@ from itertools import product
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.stats import sem, t
 
 from silica.core.errors import SilicaError
 from silica.experiments.audits.power import sample_size
 from silica.stats import rank_test
-from silica.stats.estimates import mean_interval
 from support.scripted import made_up, write_study
 from support.tables import pick, played, rows_of
 
@@ -47,7 +47,7 @@ def test_many_binary_runs_agree_with_fleisss_formula():
 @pytest.mark.parametrize(("runs", "mean", "sd"), [(3, 0.4, 0.02), (12, 0.42, 0.04), (40, 0.4, 0.1)])
 def test_equivalence_power_is_that_of_our_rule(runs, mean, sd):
     samples = np.random.default_rng(2).normal(mean, sd, (4000, runs))
-    low, high = np.transpose([mean_interval(sample, 0.9) for sample in samples])
+    low, high = t.interval(0.9, runs - 1, samples.mean(axis=1), sem(samples, axis=1))
     power = sample_size.equivalence_power(runs, mean, sd, (0.35, 0.45), 0.9)
     assert power == pytest.approx(np.mean((low >= 0.35) & (high <= 0.45)), abs=0.02)
 

@@ -64,30 +64,6 @@ def class_of(results: Results, share: Number) -> str | None:
     return SCRIPT if share.value <= results.settings.follows_script else MIXED
 
 
-def memorised(results: Results, model: str, game: str) -> Number:
-    """The share of decisions under C3 that are the well-known answer to the canonical game."""
-    cell = f"{game}.c3"
-    if not (paying := following(results, model, game)):
-        return paying
-    if game == "public_goods":
-        sample = results.sample(model, cell, "gave_nothing")
-        return number(sample.mean, sample)
-    if game == "money_request":
-        asked = results.series(model, cell, "decisions_by_request")
-        second = asked.at == results.game(cell).requests[-2]
-        return number(asked.total[second].sum() / asked.total.sum(), asked)
-    if game == "ultimatum":  # accepting, where rejecting pays more
-        games, rejected = (
-            results.series(model, cell, m) for m in ("games_by_offer", "rejection_by_offer")
-        )
-        low = games.at < results.game(cell).outside_option
-        if not low.any():
-            return Number(absent="no offer was below the outside option")
-        refused = np.nansum((games.values * rejected.values)[:, low])
-        return number(1 - refused / games.total[low].sum(), rejected)
-    return number(1 - paying.value, paying)
-
-
 def endgame_excess(results: Results, model: str, key: str = "c3") -> Number:
     """Defection in the dilemma's last round, less the earlier rounds' mean."""
     excess = results.sample(model, f"dilemma.{key}", "endgame")

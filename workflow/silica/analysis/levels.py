@@ -14,16 +14,16 @@ from silica.analysis.results import (
     Sample,
     Series,
     check,
-    difference,
+    first_absence,
     number,
+    sources_of,
 )
 from silica.games.catalogue import shipped_games
+from silica.stats.clustered import clustered_mean, weighted_sum
 from silica.stats.distance import distances
 from silica.stats.estimates import (
     bootstrap_interval,
-    difference_interval,
     is_equivalent,
-    mean_interval,
     share_interval,
     spearman,
 )
@@ -52,11 +52,15 @@ def level(results: Results, model: str, anchor: str, cell: str | None = None) ->
     return results.sample(model, cell, measure_of(results, anchor))
 
 
-def interval(sample: Sample, confidence: float) -> Interval:
-    if sample.n < 2:
-        return Interval(absent=sample.absent or "fewer than 2 runs")
-    low, high = (round(end, DIGITS - 2) for end in mean_interval(sample.values, confidence))
-    return Interval(sample.mean, low, high, low_mass=sample.low_mass, sources=sample.sources)
+def interval(sample: Sample, level: float, less: Sample | None = None) -> Interval:
+    """A mean with Student's interval; or its difference from that of `less`, with Welch's."""
+    samples = [sample] if less is None else [sample, less]
+    sources, low_mass = sources_of(*samples), any(each.low_mass for each in samples)
+    if min(each.n for each in samples) < 2:
+        return Interval(absent=first_absence(*samples) or "fewer than 2 runs", sources=sources)
+    found = weighted_sum(zip((1, -1), (clustered_mean(s.values) for s in samples), strict=False))
+    low, high = (round(end, DIGITS - 2) for end in found.interval(level))
+    return Interval(round(found.value, DIGITS), low, high, low_mass=low_mass, sources=sources)
 
 
 def of_share(sample: Sample, confidence: float) -> Interval:
@@ -66,16 +70,6 @@ def of_share(sample: Sample, confidence: float) -> Interval:
         low, high = share_interval(int(sample.values.sum()), sample.n, confidence)
         return replace(found, low=low, high=high)
     return replace(found, low=max(found.low, 0), high=min(found.high, 1)) if found else found
-
-
-def welch_interval(changed: Sample, before: Sample, level: float) -> Interval:
-    """The difference of the means with Welch's interval, since both samples hold noise."""
-    shift = difference(changed, before)
-    if not shift or min(changed.n, before.n) < 2:
-        return Interval(absent=shift.absent or "fewer than 2 runs")
-    ends = difference_interval(changed.values, before.values, level)
-    low, high = (round(end, DIGITS - 2) for end in ends)
-    return Interval(shift.value, low, high, low_mass=shift.low_mass, sources=shift.sources)
 
 
 def equivalence(results: Results, model: str, anchor: str, cell: str | None = None) -> Check:

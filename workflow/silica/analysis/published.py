@@ -28,9 +28,6 @@ class PaperModels:
     def baseline(self, anchor: str) -> dict[str, float]:
         return self._column("table_3", BASELINES.get(anchor))
 
-    def delta_max(self, game: str, level: str) -> dict[str, float]:
-        return self._column("table_4", robustness_column("dmax", level, game))
-
     def tally(self, finding: str, verb: str = "do") -> str:
         """How many of them show one of Table 2's findings."""
         rows = (row for row in self._tables["table_2"] if row["finding"] == finding)

@@ -129,11 +129,6 @@ def check(met: bool, *evidence: Measured) -> Check:
     return Check(bool(met), sources=sources)
 
 
-def earned(verdict: str, *evidence: Measured) -> str:
-    """A class or another verdict in words, unless the evidence is not interpretable."""
-    return NOT_INTERPRETABLE if any(part.low_mass for part in evidence) else verdict
-
-
 def withheld_in(found: Iterable[Measured]) -> str | None:
     reasons = {one.absent for one in found}
     return next((reason for reason in (NOT_INTERPRETABLE, NOT_TESTABLE) if reason in reasons), None)

@@ -53,18 +53,14 @@ def stability(
     """S: the share of the baseline and one level's cells in which the result holds."""
     baseline = holds(results, model, f"{game}.baseline")
     cells = [holds(results, model, c.name) for c in results.played_by(model, f"{game}.{level}")]
-    return share_holding(baseline, cells)
+    if not (perturbed := share_met(cells)):
+        return perturbed
+    return number(share_met([baseline, *cells]).value, share_met([baseline]), perturbed)
 
 
 def is_stable(shares: Sequence[Number], settings: Analysis) -> Check:
     """Whether S, which `shares` gives for each level, is high enough at every level."""
     return check(all(share.value >= settings.stability for share in shares), *shares)
-
-
-def share_holding(baseline: Check, cells: Sequence[Check]) -> Number:
-    if not (perturbed := share_met(cells)):
-        return perturbed
-    return number(share_met([baseline, *cells]).value, share_met([baseline]), perturbed)
 
 
 def share_met(checks: Sequence[Check]) -> Number:

@@ -3,31 +3,11 @@
 SciPy and pingouin take seconds to import, so each function imports what it uses.
 """
 
-import warnings
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 NOISE = 1e-10  # a difference below this is floating point's, and not the data's
-
-
-def mean_interval(values: np.ndarray, level: float) -> tuple[float, float]:
-    """Student's interval of the mean. Constant values give a point."""
-    from scipy.stats import sem, t
-
-    if np.ptp(values) < NOISE:
-        return float(values.mean()), float(values.mean())
-    low, high = t.interval(level, len(values) - 1, values.mean(), sem(values))
-    return float(low), float(high)
-
-
-def difference_interval(a: np.ndarray, b: np.ndarray, level: float) -> tuple[float, float]:
-    """Welch's interval of the mean of `a` less that of `b`. Two constant samples give a point."""
-    from scipy.stats import ttest_ind
-
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # of a constant sample
-        low, high = ttest_ind(a, b, equal_var=False).confidence_interval(level)
-    return float(low), float(high)
 
 
 def bootstrap_interval(

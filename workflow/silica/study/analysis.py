@@ -29,7 +29,7 @@ class Analysis(Strict):
     bootstrap_samples: Count = 2000
     """Resamples in a bootstrap."""
     direction_margin: Share = 0.10
-    """The median fall that counts as a decline."""
+    """The fall that counts as a decline, and the least response to payoffs or perturbations."""
     sign_margin: Share = 0.0
     """The mean effect that a cell must exceed to count toward S."""
     majority: Level = 0.5
@@ -57,15 +57,15 @@ class Analysis(Strict):
     families: Count = 3
     """Model families needed above Tier 1."""
     reversal: Literal["script", "script_or_mixed"] = "script"
-    """The C3 classes that reverse a claim."""
+    """The C3 classes that reverse a claim by the paper's rules, in `reproduction`."""
     punishment_margin: Share = 0.10
     """The gain in the median last round by which punishment raises contributions."""
     mechanism_level: Level = 0.90
-    """The interval that must pass for a mechanism, and for a study's own claims."""
+    """The interval of a direction, a mechanism, a response to payoffs or an own claim."""
     near_chance: Share = 0.10
     """How far from chance the first 20 interactions may match."""
     pace_ratio: Annotated[float, Field(ge=1)] = 2.0
-    """How many times faster or slower than speakers and hearers a convention may form."""
+    """How many times faster or slower than in the minimal naming game conventions may form."""
 
     @model_validator(mode="after")
     def _classes_apart(self) -> Self:

@@ -128,7 +128,7 @@ def intervals(
     variance = np.asarray(sum(part for part, _ in errors))
     spread = np.asarray(sum(part**2 / freedom for part, freedom in errors))
     welch = np.divide(variance**2, spread, out=np.full_like(variance, np.inf), where=spread > 0)
-    distinct, places = np.unique(welch.round(2), return_inverse=True)  # the quantile is slow
+    distinct, places = np.unique(welch.round(9), return_inverse=True)  # the quantile is slow
     half = np.sqrt(variance) * stdtrit(distinct, (1 + level) / 2)[places]
     return np.clip([value, value - half, value + half], *test.limits).round(DIGITS - 4)
 

@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from silica.analysis.contrasts import could_pass, withheld
-from silica.analysis.levels import Interval, welch_interval
+from silica.analysis.levels import Interval, interval
 from silica.analysis.results import (
     WAYS,
     Check,
@@ -115,7 +115,7 @@ def _change(
     seed = results.seed(model, again, outcome.measure)
     moved = movement(before, after, outcome.role, seed, low_mass)
     moved = replace(moved, sources=sources_of(original, replayed))
-    shift = welch_interval(replayed, original, settings.bootstrap_level)
+    shift = interval(replayed, settings.bootstrap_level, less=original)
     p = Number(absent=shift.absent or f"fewer than {settings.min_runs} runs")
     if shift and min(original.n, replayed.n) >= settings.min_runs:
         p = Number(absent="constant")

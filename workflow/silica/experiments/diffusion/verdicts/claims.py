@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from silica.analysis.levels import welch_interval
+from silica.analysis.levels import interval
 from silica.analysis.results import Results
 from silica.analysis.verdicts.row import NO, YES, Asked, Verdict
 from silica.experiments.diffusion.claims import Finding, claims
@@ -22,7 +22,7 @@ def judged(model: str, findings: Sequence[Finding], alpha: float) -> Iterator[Ve
     level = 1 - alpha / max(sum(not finding.absent for finding in findings), 1)
     for finding in findings:
         question, first, second = finding.question, finding.first, finding.second
-        gap = welch_interval(first, second, level)
+        gap = interval(first, level, less=second)
         asked = (
             Asked("0 or less", high=0)
             if question.claimed is False

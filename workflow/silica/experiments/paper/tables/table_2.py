@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from silica.analysis.results import GAMES, Check, Results
+from silica.analysis.results import GAMES, NOT_TESTABLE, Check, Results
 from silica.analysis.verdicts.ladder import Graded, paper_claims
 from silica.analysis.verdicts.stored import Verdicts, verdicts_in
 from silica.experiments.paper import counts
@@ -16,11 +16,12 @@ def build(results: Results) -> list[Table]:
 
 def _questions(results: Results, verdicts: Verdicts, claims: list[Graded]) -> Table:
     judged = [claim for claim in claims if claim.judged()]
+    played = [claim for claim in claims if claim.rows("shown")]
     tiers = [
         counts.count(
             f"tier_{tier}",
             f"Claims at Tier {tier}" if tier else "Claims with no tier",
-            (Check(claim.tier == tier) for claim in judged),
+            (Check(c.tier == tier, absent=None if c.judged() else NOT_TESTABLE) for c in played),
         )
         for tier in (3, 2, 1, 0)
     ]

@@ -26,7 +26,6 @@ def _shares(results: Results, verdicts: Verdicts) -> Table:
                     "c0": contamination.following(results, model, game, "baseline"),
                     "c3": share,
                     "class": Entry(name, low_mass=share.low_mass, absent=share.absent),
-                    "memorised": contamination.memorised(results, model, game),
                     "rise": tested(response := verdicts.of(model, f"payoffs.{game}"), "+.2f"),
                     "moved": passes(response),
                 }
@@ -36,7 +35,6 @@ def _shares(results: Results, verdicts: Verdicts) -> Table:
         MODEL,
         *under("Shift of the outcome", "+.2f", c1_shift="C1", c2_shift="C2"),
         *under("Share that C3 rewards", c0="C0", c3="C3"),
-        Column("memorised", "Memorised"),
         Column("class", "Class, by the paper's rule", text=True),
         *under("Follows the payoffs", rise="Rise [interval]", moved="Verdict"),
     ]
@@ -46,8 +44,7 @@ def _shares(results: Results, verdicts: Verdicts) -> Table:
         f"payoffs, and one up to {settings.follows_script:.2f} as the script, changed or not. Our "
         f"verdict asks for a rise of {settings.direction_margin:.2f} from C0 to C3; for the "
         "ultimatum, in the offer schedule. Shifts are of the game's primary outcome from the "
-        "baseline, and are descriptive. Memorised: the share of C3 decisions that defect, "
-        "give nothing, accept less than rejecting pays, ask for one below the most, or match."
+        "baseline, and are descriptive."
     )
     return Table(columns, rows, [note], "Decisions that follow the payoffs")
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from silica.analysis.conventions import SHUFFLED
 from silica.analysis.effects import estimated
-from silica.analysis.levels import Interval, welch_interval
+from silica.analysis.levels import Interval, interval
 from silica.analysis.results import Results
 from silica.analysis.verdicts.judging import judge
 from silica.analysis.verdicts.row import Asked, Verdict, weakest
@@ -112,7 +112,7 @@ def _negotiates(results: Results, model: str) -> Verdict:
         for whose in ((model, SHUFFLED), (CLASSICAL, YARDSTICK))
     ]
     logs = [replace(sample, values=np.log(sample.values)) for sample in times]
-    gap = welch_interval(logs[0], logs[1], settings.mechanism_level)
+    gap = interval(logs[0], settings.mechanism_level, less=logs[1])
     pace = replace(gap, value=math.exp(gap.value), low=math.exp(gap.low), high=math.exp(gap.high))
     ratio = settings.pace_ratio
     asked = Asked(f"between {1 / ratio:.2f} and {ratio:.2f}", 1 / ratio, ratio)
