@@ -1,7 +1,7 @@
 """Which of a study's models count as one family."""
 
 from silica.record.manifest import read_manifest
-from silica.record.served import answered_as
+from silica.record.served import engines_of
 from silica.study.config import Model
 from silica.study.study import Study
 
@@ -29,7 +29,8 @@ def _marks(study: Study, model: Model) -> set[str]:
     """Its checksums are read from the record, so an archive counts as the study did."""
     tasks = (task for task in study.tasks.values() if task.model_name == model.name)
     recorded = next(filter(None, map(read_manifest, tasks)), {}).get("weights") or ""
-    sources = {model.repository or model.source, *answered_as(study, model)}
+    served = {name for engine in engines_of(study, model) for name in engine.get("answered_as", ())}
+    sources = {model.repository or model.source, *served - {"None"}}  # a server that names none
     return {
         f"family {(model.family or UNNAMED).casefold()}",
         *(f"source {source.casefold()}" for source in sources),
