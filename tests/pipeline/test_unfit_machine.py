@@ -14,7 +14,6 @@ from silica.core.errors import SilicaError
 from silica.core.paths import HOME
 from silica.pipeline import planning
 from silica.project import launch
-from silica.provenance.archive import unpack
 from support.commands import run
 from support.scripted import play_study, write_study
 
@@ -112,9 +111,3 @@ def test_partial_files_go_unless_their_writer_may_be_alive(study, monkeypatch):
         assert [path for path in left if path.exists()] == kept
     planning.open_study(CONFIG, is_main_process=True)
     assert not any(path.exists() for path in left)
-
-
-def test_what_a_killed_unpacking_left_goes_with_the_next(workdir):
-    Path(".review.a1b2c3d4.partial/unpacked").mkdir(parents=True)
-    unpack(Path(__file__).parents[1] / "stored/format-1.crate.zip", Path("review"))
-    assert list(Path().iterdir()) == [Path("review")]

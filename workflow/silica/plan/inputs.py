@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from pydantic_core import to_jsonable_python
+
 from silica.core.files import checksum, digest
 from silica.inference.receipt import read_receipt
 from silica.inference.roster import Weights
@@ -10,7 +12,7 @@ from silica.study.anchors import custom_anchors, declared_as
 from silica.study.custom import read_custom
 from silica.study.study import Study
 
-OF_A_MODEL = {"parameters", "top_logprobs", "prefill", "max_unseen"}
+OF_A_MODEL = {"parameters", "top_logprobs", "prefill", "max_unseen", "accept"}
 TENSORS, ADAPTER_TENSORS = r"(pytorch_)?model.*\.(safetensors|bin)", r"adapter_model\..*"
 
 
@@ -27,7 +29,7 @@ def inputs(study: Study) -> dict[str, str]:
             found[f"data of the anchor {declared_as(name)}"] = [anchor.data.sha256, reading]
     for name, design in custom.designs.items():
         if design.game in games:
-            found[f"rows chosen by the design {name}"] = repr(design.filters)
+            found[f"rows chosen by the design {name}"] = to_jsonable_python(design.filters)
     played = [cell.apparatus.population for cell in study.cells.values()]
     for name, people in custom.populations.items():
         if people in played:
@@ -35,7 +37,8 @@ def inputs(study: Study) -> dict[str, str]:
     for experiment in study.experiments.values():
         found |= experiment.inputs(study)
     for name, model in study.models.items():
-        found[f"further settings of {name}"] = model.model_dump(include=OF_A_MODEL)
+        settings = model.model_dump(mode="json", include=OF_A_MODEL, exclude_defaults=True)
+        found[f"further settings of {name}"] = settings
     for weights in study.weights.values():
         if weights.local:
             found[f"weights of {weights.name}"] = _on_disk(weights, weights.local, TENSORS)

@@ -106,7 +106,7 @@ Rows = Iterator[tuple[str, str, str]]
 
 def _protocol(study: Study) -> Rows:
     yield "Prompts", "Not printed in the paper", "Written for this implementation"
-    engines = ("An endpoint" if model.endpoint else "llama.cpp" for model in study.models.values())
+    engines = (model.backend.title for model in study.models.values())
     yield "Inference", "vLLM", "; ".join(sorted(set(engines)))
     if language := study.config.language:
         yield "Language of the prompts", "English", f"As in config/languages/{language}.yaml"

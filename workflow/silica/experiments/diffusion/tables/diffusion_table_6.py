@@ -22,9 +22,10 @@ def build(results: Results) -> Table:
     for item, told in (news := setting_of(results).news).items():
         runs = sum(task.runs for task in tasks if results.game(task.cell.name).item == item)
         counts = {"words": len(told.text.split()), "runs": runs or absent(NOT_RUN)}
-        rows.append({"item": item} | told._asdict() | counts)
+        row = {"item": item} | told._asdict() | counts
         if not was_told(results, told.text):
-            rows[-1] |= dict.fromkeys(("text", "words"), absent(NOT_TOLD))
+            row |= dict.fromkeys(("text", "words"), absent(NOT_TOLD))
+        rows.append(row)
     credit = "The subjects are those of arXiv 2502.13160v1, and the words are ours."
     if own := [item for item in news if item not in ITEMS]:
         others = f" For the others: {lower(credit)}" if len(own) < len(news) else ""
