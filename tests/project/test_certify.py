@@ -148,7 +148,7 @@ def test_the_full_preset_shows_its_cost_and_sends_nothing_until_the_ceiling_is_r
     always(server, reasoning_server)
     path = Path(f"config/studies/{study.name}.yaml")
     path.write_text(f"{path.read_text()}inference: {{max_requests: {needed}}}  # my note\n")
-    settle_by_trial(path)
+    settle_by_trial(path, "Tiny-1")
     assert "# my note" in path.read_text()
     assert used(study).requests == len(server.trials) > 0
     result = run("silica", "certify", server.url, "--dry-run")
@@ -166,7 +166,7 @@ def test_a_server_that_lists_rival_tokens_is_scored(server):
 
     server.in_trials = listing
     study = study_for(server.url)
-    settle_by_trial(Path(f"config/studies/{study.name}.yaml"))
+    settle_by_trial(Path(f"config/studies/{study.name}.yaml"), "Tiny-1")
     assert [model.way for model in load_study(study.name).models.values()] == ["score"]
 
 

@@ -139,15 +139,22 @@ def played(task):
     return pl.concat(read_run(path)[0] for path in run_files(task))
 
 
-@contextmanager
-def real_server(*command):
-    """Start a server on a free port, and give its address once it has loaded its model."""
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+def real_server(*command):
+    port = free_port()
+    return running([*map(str, command), "--host", "127.0.0.1", "--port", str(port)], port)
+
+
+@contextmanager
+def running(command, port, env=None):
+    """Start a server, and give its address once it has loaded its model."""
     url, quiet = f"http://127.0.0.1:{port}/v1", subprocess.DEVNULL
-    command = [*map(str, command), "--host", "127.0.0.1", "--port", str(port)]
-    with subprocess.Popen(command, stdout=quiet, stderr=quiet) as server:
+    with subprocess.Popen(command, stdout=quiet, stderr=quiet, env=env) as server:
         try:
             while server.poll() is None:
                 with suppress(OSError), urlopen(f"{url}/models", timeout=60):
@@ -155,7 +162,7 @@ def real_server(*command):
                 time.sleep(0.1)
             yield url
         finally:
-            server.kill()
+            server.terminate()  # so that Ollama ends its own children
 
 
 def python_server(gguf, *more):

@@ -70,7 +70,7 @@ def certify(
             note(f"Note: the model could not be checked. {error}")
         request.write_study(path, fitted, quick, entry)
     if not dry_run:
-        request.settle_by_trial(path)
+        request.settle_by_trial(path, entry["name"])
     study = study_named(path.stem)
     size = "a quick look" if quick else "the paper's sizes, which take hours without a GPU"
     note(f"{path}: {len(study.tasks)} cells, {size}")

@@ -182,21 +182,15 @@ class Weights(Strict):
         """`request` as plans, methods, run files and archives give it, without any secret."""
         return dict(published(self.request))
 
-    def published(self, **choice: Any) -> dict[str, Any]:
-        """The entry as `model_dump` gives it, without its address, `key_variable` or any secret."""
-        entry = self.model_dump(mode="json", exclude={"endpoint", "key_variable"}, **choice)
-        return entry | ({"request": self.published_request} if "request" in entry else {})
-
     def as_archived(self) -> dict[str, Any] | None:
         """The entry for an archive's study file; None if it has nothing to withhold."""
         if not self.endpoint:
             return None
-        entry = self.published(exclude_unset=True) | {"endpoint": WITHHELD}
+        bare: dict[str, Any] = {"endpoint": WITHHELD, "request": self.published_request}
         # Run identities hash the whole `request`, so without its secrets the hash must be given.
-        bare = self.model_copy(update={"endpoint": WITHHELD, "request": self.published_request})
-        if bare.slug != self.slug:
-            entry["endpoint"] = self.slug.replace("endpoint", WITHHELD)
-        return entry
+        if self.model_copy(update=bare).slug != self.slug:
+            bare["endpoint"] = self.slug.replace("endpoint", WITHHELD)
+        return self.model_dump(mode="json", exclude_unset=True, exclude={"key_variable"}) | bare
 
     @property
     def served_name(self) -> str:

@@ -16,6 +16,8 @@ from silica.core.processes import note
 from silica.core.reading import read, suggestion, validate
 from silica.inference import contents, fitness
 from silica.inference.roster import HUB, USUAL_TAG
+from silica.record.usage import require_affordable
+from silica.simulation.setup import metered_setup
 from silica.study.config import Model, RosterFile
 from silica.study.study import CLASSICAL, load_study
 
@@ -105,16 +107,15 @@ def write_study(path: Path, entry: Entry, quick: bool, asked: Entry | None = Non
         file.write(text)
 
 
-def settle_by_trial(path: Path) -> None:
+def settle_by_trial(path: Path, name: str) -> None:
     """Put what a trial finds in place of the line `UNTRIED`, if the study's file still has it."""
-    from silica.record.usage import require_affordable
-    from silica.simulation.setup import metered_setup
-
     if UNTRIED.encode() not in path.read_bytes():
         return
     require_affordable(study := load_study(path.stem))
-    *_, model = study.models.values()
-    found = model.backend.best_settings(metered_setup(study, model))
+    if (model := study.models.get(name)) is None:
+        return
+    setup = metered_setup(study, model)
+    found = {} if setup.earlier.fitted else model.backend.best_settings(setup)  # keep its replies
     added = {key: value for key, value in found.items() if key not in model.model_fields_set}
     lines = textwrap.indent(yaml.safe_dump(added), "  ") if added else ""
     with replacing(path) as scratch:
