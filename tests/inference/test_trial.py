@@ -59,13 +59,19 @@ def test_a_hand_written_study_asks_for_plain_sampling_unless_it_says_otherwise(w
 
 @pytest.mark.parametrize(
     ("refusal", "top_k", "others"),
-    [("no top_k here", None, 3), ("top_k must be -1 or at least 1", -1, 3), ("Bad body", None, 0)],
+    [
+        ("no top_k here", None, 3),
+        ("top_k must be -1 or at least 1", -1, 3),
+        ("Bad body", None, 0),
+        ("Bad field in {max_tokens: 128, temperature: 0.7, top_k: 0}", None, 3),
+    ],
 )
 def test_a_sampler_that_the_server_refuses_is_not_sent(workdir, mock, refusal, top_k, others):
     always(mock, lambda body: (400, refusal) if body.get("top_k") == 0 else completion(DEFECT))
     played(task := served(mock.url))
     sent = samplers(mock.bodies[0])
     assert (sent.pop("top_k", None), len(sent)) == (top_k, others)
+    assert (mock.bodies[0]["max_tokens"], mock.bodies[0]["temperature"]) == (128, 0.7)
     assert bool(sampling_departures(task)) == (top_k is None)
 
 

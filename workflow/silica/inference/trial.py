@@ -96,12 +96,12 @@ def _mended(server: Endpoint, sent: dict[str, Any], error: ServerError) -> dict[
         return {"request": request | {"response_format": ANY_JSON}}
     if "top_k" in named and request["top_k"] == 0 and "-1" in error.said:
         return {"request": request | {"top_k": -1}}
-    if "max_tokens" in named:
-        return {"budget_key": "max_completion_tokens"}
-    if not named & samplers:
+    if not named & samplers:  # an error may quote the whole request, so these come later
+        if "max_tokens" in named:
+            return {"budget_key": "max_completion_tokens"}
         if refused := named & {"temperature", "top_p", "seed"}:
             return {"request": request | dict.fromkeys(sorted(refused))}
-        if "system" in words and server.fit.system_role:
+        if {"system", "role"} <= words and server.fit.system_role:
             return {"system_role": False}
     # A refusal that names nothing may be of any field that OpenAI's API lacks.
     refused = named & samplers or (samplers if error.status != 500 else set())
