@@ -8,8 +8,8 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from silica.analysis.cautions import of_audits
 from silica.analysis.results import Results
+from silica.analysis.verdicts.stored import verdicts_in
 from silica.core.errors import SilicaError
 from silica.experiments.paper.departures import deviations
 from silica.inference.origin import Origin
@@ -107,8 +107,7 @@ def test_a_stored_record_of_two_served_models_opens_and_is_flagged(workdir, mock
     study, said = task.study, "different served models, 'mock-1' and 'mock-2'"
     aggregate(study, "dilemma.baseline")
     assert any(said in row.actual for row in deviations(study, load_anchors()))
-    (caution,) = of_audits(Results(study, ["*.baseline"]), "Served", ["dilemma.baseline"])
-    assert said in caution.text
+    assert {(r.verdict, said in r.reason) for r in verdicts_in(study)} == {("untestable", True)}
     assert said in next(cards(study)).trust
     verified = run("silica", "verify", "--study", "served")
     assert verified.returncode == 0

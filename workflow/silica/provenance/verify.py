@@ -7,6 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
+from silica.analysis.verdicts.stored import verdicts_text
 from silica.core.errors import SilicaError
 from silica.provenance import compare
 from silica.provenance.replay import faults_in_run, is_read_otherwise
@@ -19,7 +20,7 @@ from silica.report.card.show import card_files
 from silica.report.explorer import outline, site
 from silica.report.methods.sections import methods_texts
 from silica.report.statistics import stat_tests_text
-from silica.study.registration import Target, load_registration
+from silica.study.registration import Target, load_registration, verdict_files
 from silica.study.study import Study, Task
 
 Check = Callable[[], Iterator[str]]
@@ -47,6 +48,9 @@ def _checks(study: Study, checked: Counter[str]) -> Iterator[tuple[str, Check]]:
             yield "outcome files", partial(_part, study, part)
     if (gathered := folders.results / "outcomes.parquet").exists():
         yield "outcome files", partial(_gathered, study, gathered)
+    for experiment, path in verdict_files(study).items():
+        if path.exists():
+            yield "outcome files", partial(_verdicts, study, experiment, path)
     if (tests := folders.results / "stat_tests.csv").exists():
         yield "tables", lambda: compare.texts(tests, stat_tests_text(study))
     registration = load_registration()
@@ -97,6 +101,10 @@ def _part(study: Study, part: str) -> Iterator[str]:
 
 def _gathered(study: Study, path: Path) -> Iterator[str]:
     return compare.frames(path, _read(path), read_outcomes(study, study.all_parts))
+
+
+def _verdicts(study: Study, experiment: str, path: Path) -> Iterator[str]:
+    return compare.texts(path, verdicts_text(study, experiment))
 
 
 def _target(study: Study, target: Target) -> Iterator[str]:
