@@ -6,7 +6,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from silica.bench import battery, freeze, peers, text, trace
+from silica.bench import battery, peers, text, trace
+from silica.core.paths import HOME
 from silica.games.prompter import prompter_for
 from silica.games.rehearsal import at_random, rehearse
 from silica.inference.llama import Model
@@ -29,11 +30,14 @@ def test_the_trace_is_the_battery_at_the_papers_run_counts_in_today_s_words():
         assert part.prompts[0] == prompter_for(task.cell.game, task.cell.apparatus).prompt(first)
 
 
-def test_the_society_is_a_full_one_at_the_papers_size():
+def test_the_society_is_a_full_one_at_the_papers_size(monkeypatch):
+    monkeypatch.syspath_prepend(HOME / "benchmarks")
+    import freeze_society
+
     rounds, origin = trace.read(trace.SOCIETY), trace.played_by(trace.SOCIETY)
-    task = freeze.society_task()
+    task = freeze_society.society_task()
     assert origin["cell"] == task.cell.name
-    for played in (rounds, freeze.rehearsed(task)):
+    for played in (rounds, freeze_society.rehearsed(task)):
         assert [len(part.steps[0]) for part in played.values()] == list(range(5, 51, 5))
     last = {}
     for prompt in rounds["7"].prompts:

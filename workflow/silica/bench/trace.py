@@ -9,7 +9,6 @@ from typing import Any
 from silica.games.prompt import Prompt
 from silica.simulation.players import Turn
 
-FORMAT_VERSION = 1
 FROZEN = Path(__file__).with_name("trace.json.xz")
 SOCIETY = FROZEN.with_name("society.json.xz")  # one diffusion run, with a part for each round
 Step = list[tuple[int, Prompt]]  # decisions that can be made at once, as (run, prompt)
@@ -46,16 +45,6 @@ class Trace:
     def turns(self) -> list[list[Turn]]:
         unread: Any = None  # a model looks at the prompt alone, never at the decision
         return [[Turn(prompt, unread, run, 0) for run, prompt in step] for step in self.steps]
-
-
-def write(traces: dict[str, Trace], played_by: dict[str, object], path: Path = FROZEN) -> None:
-    games = {}
-    for game, trace in traces.items():
-        places = {prompt: place for place, prompt in enumerate(dict.fromkeys(trace.prompts))}
-        steps = [[(run, places[prompt]) for run, prompt in step] for step in trace.steps]
-        games[game] = {"prompts": list(places), "steps": steps}
-    stored = {"format_version": FORMAT_VERSION, "played_by": played_by, "games": games}
-    path.write_bytes(lzma.compress(json.dumps(stored).encode()))
 
 
 def played_by(path: Path = FROZEN) -> dict[str, Any]:
