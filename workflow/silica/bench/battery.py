@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from silica.bench import peers, society
-from silica.bench.trace import Trace
+from silica.bench import peers
+from silica.bench.trace import SOCIETY, Trace, played_by, read
 from silica.core.processes import note
 from silica.games.prompt import Prompt
 from silica.inference.engine import Engine
@@ -22,6 +22,7 @@ FORMAT_VERSION = 1
 PEERS = ("chat_completion", "llama_server")
 CONTEXT = 1024
 WARM_UP = 16  # decisions that a peer makes before the clock starts; ours starts cold
+SOCIETY_TOKENS = 2  # of a text; the answers are frozen, so what is written is never read
 Decide = Callable[[Sequence[Prompt]], list[int | None]]
 
 
@@ -72,7 +73,7 @@ def measure(
         quantisation, about = engine.model.quantisation, engine.about()["engine"]
         writing = _writing(engine, server, traces["dilemma"], size)
     note("timing diffusion ...")
-    diffusion = society.measure(open_engine, size.rounds) if size.rounds else None
+    diffusion = _society(open_engine, size.rounds) if size.rounds else None
     return {
         "format_version": FORMAT_VERSION,
         "model": {"gguf": "/".join(gguf.parts[-2:]), "quantisation": quantisation},
@@ -102,6 +103,28 @@ def _ours(engine: Engine, trace: Trace) -> dict[str, Any]:
         "busy_seconds": engine.busy - busy,
         "seconds": {"ours": seconds} | dict.fromkeys(PEERS),
         "samples": {},
+    }
+
+
+def _society(open_engine: Callable[..., Engine], rounds: Sequence[int]) -> dict[str, Any]:
+    """How many tokens the engine evaluates in these rounds of a growing society."""
+    parts, origin = read(SOCIETY), played_by(SOCIETY)
+    steps = [step for number in rounds for step in parts[str(number)].steps]
+    trace = Trace([[(run, p._replace(budget=SOCIETY_TOKENS)) for run, p in step] for step in steps])
+    with open_engine(context=origin["context"]) as engine:
+        row = _ours(engine, trace)
+    return {
+        "played_by": origin["source"],
+        "rounds": list(rounds),
+        "context": origin["context"],
+        "decisions": row["decisions"],
+        "passages": sum(not prompt.options for prompt in trace.prompts),
+        "evaluated_tokens": row["evaluated_tokens"],
+        "tree_tokens": row["tree_tokens"],
+        "times_the_tree": row["evaluated_tokens"] / row["tree_tokens"],
+        "written_tokens": engine.written,
+        "seconds": row["seconds"]["ours"],
+        "busy_share": row["busy_seconds"] / row["seconds"]["ours"],
     }
 
 
