@@ -86,6 +86,11 @@ class Apparatus(BaseModel):
 
 @cache
 def wording() -> dict[str, Any]:
-    words = yaml.safe_load(Path(__file__).with_name("wording.yaml").read_text(encoding="utf-8"))
-    words["reply"][REASON] = INVITATION
-    return dict(words)
+    words = words_beside(__file__, "wording.yaml")
+    return words | {"reply": words["reply"] | {REASON: INVITATION}}
+
+
+@cache
+def words_beside(module: str, name: str) -> dict[str, Any]:
+    """The passages in a YAML file that is shipped in the folder of a module's `__file__`."""
+    return yaml.safe_load(Path(module).with_name(name).read_text(encoding="utf-8"))

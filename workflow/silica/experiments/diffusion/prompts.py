@@ -6,17 +6,14 @@ earlier ones began. What all agents see comes first, and what is private comes l
 
 import json
 from collections.abc import Iterable
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
-
-import yaml
 
 from silica.experiments.diffusion import whole_reply
 from silica.experiments.diffusion.game import NEW, NO, REPLY, YES, Diffusion, Situation
 from silica.experiments.diffusion.world import GENDERS, SOURCE, TIES, Message, Profile
-from silica.games.apparatus import Apparatus
+from silica.games.apparatus import Apparatus, words_beside
 from silica.games.base import Decision
 from silica.games.prompt import Prompt
 from silica.games.prompter import Prompter, words_in
@@ -30,9 +27,8 @@ JSON_TOKENS = 160  # for the keys and choices of a whole reply
 _ENCODE = json.JSONEncoder(ensure_ascii=False).encode
 
 
-@cache
 def wording() -> dict[str, Any]:
-    return yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
+    return words_beside(__file__, "prompts.yaml")
 
 
 class DiffusionPrompter(Prompter):

@@ -1,13 +1,11 @@
 """Prompts for the comprehension check: a game's own persona and rules, then one question."""
 
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 from typing import Any
-
-import yaml
 
 from silica.core.chance import Stream
 from silica.experiments.audits.comprehension.game import Comprehension
+from silica.games.apparatus import words_beside
 from silica.games.base import Decision
 from silica.games.prompt import Prompt
 from silica.games.prompter import Prompter, prompter_for, reply_format
@@ -19,7 +17,8 @@ class ComprehensionPrompter(Prompter):
     game: Comprehension
 
     def passages(self) -> dict[str, Any]:
-        return {key: part for key, part in _wording().items() if key != "version"}
+        words = words_beside(__file__, "prompts.yaml")
+        return {key: part for key, part in words.items() if key != "version"}
 
     def prompt(self, decision: Decision) -> Prompt:
         choices, item = decision.view
@@ -47,8 +46,3 @@ class ComprehensionPrompter(Prompter):
     @cached_property
     def _subject(self) -> Prompter:
         return prompter_for(self.game.asked_about, self.apparatus)
-
-
-@cache
-def _wording() -> dict[str, Any]:
-    return yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))

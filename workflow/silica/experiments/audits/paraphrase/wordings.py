@@ -2,12 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
-import yaml
-
+from silica.games.apparatus import words_beside
 from silica.games.base import Game
 
 CANONICAL = 1  # wordings are numbered from it
@@ -64,6 +61,5 @@ def numbers_in(text: str) -> set[float]:
     return set(map(float, NUMBER.findall(text)))
 
 
-@cache
 def _file() -> dict[str, Any]:
-    return yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
+    return words_beside(__file__, "wordings.yaml")
