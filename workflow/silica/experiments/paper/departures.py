@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from silica.core.paths import locate
 from silica.core.phrases import counted, lower
@@ -12,7 +12,7 @@ from silica.experiments.paper.worded import Worded, meaning_of, titled, unstarre
 from silica.games.apparatus import Apparatus
 from silica.games.catalogue import catalogue
 from silica.inference.roster import Weights
-from silica.plan.changes import changes
+from silica.plan.changes import Change, changes
 from silica.plan.frozen import frozen_plan
 from silica.record import served
 from silica.record.identity import reworded
@@ -56,18 +56,11 @@ class Plan(Strict):
         return {f"{game}.{cells.key}": cells for cells in self.cells for game in cells.games}
 
 
-class Deviation(NamedTuple):
-    topic: str
-    what: str
-    planned: str
-    actual: str
-
-
 def load_plan() -> Plan:
     return read(Plan, locate("anchors/plan.yaml"))
 
 
-def deviations(whole: Study, anchors: Mapping[str, Anchor]) -> list[Deviation]:
+def deviations(whole: Study, anchors: Mapping[str, Anchor]) -> list[Change]:
     """Custom cells are no departure from the plan, but runs of them that were set aside are."""
     study, plan = whole.seen_by(), load_plan()
     sections = [e for e in study.experiments.values() if e.switch == "section"]
@@ -83,10 +76,10 @@ def deviations(whole: Study, anchors: Mapping[str, Anchor]) -> list[Deviation]:
         **{e.title: chain(e.deviations(study), _changed(e, e.name)) for e in sections},
         "Our audits": _audits(study),
     }
-    return [Deviation(topic, *row) for topic, rows in topics.items() for row in rows]
+    return [Change(topic, *row) for topic, rows in topics.items() for row in rows]
 
 
-def from_own_plan(study: Study) -> list[Deviation]:
+def from_own_plan(study: Study) -> list[Change]:
     """The changes since the study's plan was frozen, and what no plan foresees."""
     frozen, found = frozen_plan(study), changes(study)
     state = "None was frozen", "Changes are unknown"
@@ -95,9 +88,9 @@ def from_own_plan(study: Study) -> list[Deviation]:
         state = f"Frozen {frozen.when}", since
     topics = {"Endpoints": _endpoints(study), "Runs set aside": _set_aside(study)}
     return [
-        Deviation("Plan", "This study's own plan", *state),
-        *map(Deviation._make, found),
-        *(Deviation(topic, *row) for topic, rows in topics.items() for row in rows),
+        Change("Plan", "This study's own plan", *state),
+        *found,
+        *(Change(topic, *row) for topic, rows in topics.items() for row in rows),
     ]
 
 
