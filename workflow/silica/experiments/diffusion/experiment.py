@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from silica.core.errors import SilicaError
-from silica.core.reading import suggestion
+from silica.core.reading import Share, suggestion
 from silica.experiments.diffusion import manifest
 from silica.experiments.diffusion import prompts as prompts  # discovery finds its prompter
 from silica.experiments.diffusion.attention import TERMS
@@ -26,7 +26,6 @@ from silica.study.experiment import Experiment, Play
 from silica.study.study import Study
 
 Arm = Literal["attention", "generic", "current", "ablation"]
-Share = Annotated[float, Field(ge=0, le=1)]
 MINILM = Weights(
     name="all-MiniLM-L6-v2",
     repository="sentence-transformers/all-MiniLM-L6-v2",

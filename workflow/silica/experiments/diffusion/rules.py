@@ -2,17 +2,16 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
+from silica.core.reading import Strict
 from silica.experiments.diffusion.world import FOUNDERS
 from silica.games.base import MAX_OPTIONS
 
 Tokens = Annotated[int, Field(ge=1, le=512)]
 
 
-class Rules(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
+class Rules(Strict):
     rounds: Annotated[int, Field(ge=1, le=100)] = 10
     """Rounds."""
     joins: Annotated[int, Field(ge=0, le=100)] = 5
