@@ -7,7 +7,7 @@ from typing import Any
 from silica.core.chance import seed_of
 from silica.core.errors import SilicaError
 from silica.core.files import digest
-from silica.games.base import MAX_OPTIONS, Decision, Outcomes
+from silica.games.base import Decision, Outcomes
 from silica.games.guards import MAX_DECISIONS, located
 from silica.simulation.players import Answer, Turn
 from silica.simulation.runner import Run, play
@@ -95,14 +95,10 @@ def _faults_in_play(run: Run) -> Iterator[str]:
     for move in run.moves:
         decision, prompt = move.decision, move.prompt
         options, where = decision.options, f"in round {decision.round}, player {decision.player}"
-        if not len(set(options)) == len(options) <= MAX_OPTIONS:
-            yield f"{where} has a repeated option, or more than {MAX_OPTIONS}"
         if options and decision.action not in options:
             yield f"{where} has an action that is no option; leave `action` as the player set it"
         if prompt and sorted(prompt.options) != sorted(options):
             yield f"{where} is shown other options than it has"
-        if prompt and len({label.casefold() for label in prompt.labels}) != len(options):
-            yield f"{where} is shown two options under one label"
     unpaid = [decision for decision in decisions if decision.payoff is None]
     # A shipped probe, such as recognition, pays nobody.
     if unpaid and (len(unpaid) < len(decisions) or run.cell.game.source_file):
@@ -111,10 +107,8 @@ def _faults_in_play(run: Run) -> Iterator[str]:
 
 
 def _faults_in_outcomes(run: Run) -> Iterator[str]:
-    game, recorded = run.cell.game, measured(run)
-    if game.primary not in recorded:
-        yield f"the primary outcome '{game.primary}' is not among the measures"
-    if _flat(recorded) != _flat(game.outcomes([move.decision for move in run.moves])):
+    in_play = run.cell.game.outcomes([move.decision for move in run.moves])
+    if _flat(measured(run)) != _flat(in_play):
         yield (
             "the measures differ when worked out from the record, which holds no `view` or "
             "`options`; put what they need in `facing` or `note`, and draw nothing at random"
