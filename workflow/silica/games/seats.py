@@ -12,11 +12,6 @@ from silica.games.rehearsal import at_random, rehearse
 Seat = tuple[int, int]
 
 
-def seat_of(game: Game, player: int, number: int) -> Seat:
-    """Each game of a one-shot run is played by new people."""
-    return 0 if game.repeated else number, player
-
-
 @cache
 def players_in(game: Game) -> tuple[int, ...]:
     if ancestor_of(type(game)) and hasattr(game, "players"):
@@ -58,7 +53,8 @@ class Seating:
 
     def person(self, decision: Decision) -> int | None:
         """The population's row, from 1. Nobody sits twice while somebody has not sat."""
-        seat = seat_of(self._game, decision.player, decision.round)
+        # Each game of a one-shot run is played by new people.
+        seat = 0 if self._game.repeated else decision.round, decision.player
         if self._rows and seat not in self._people:
             self._waiting = self._waiting or list(range(1, self._rows + 1))
             self._people[seat] = self._waiting.pop(self._chance.below(len(self._waiting)))

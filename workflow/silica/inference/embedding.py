@@ -16,15 +16,14 @@ class Embedder:
 
     def __init__(self, gguf: Path, threads: int = 1) -> None:
         self._model = model = Model(gguf)
-        architecture = model.metadata("general.architecture")
         # An encoder sets a mark before and after each text.
         self._marks = model.tokenise("", add_special=True)
-        if model.metadata(f"{architecture}.attention.causal") != "false" or len(self._marks) != 2:
+        if model.setting("attention.causal") != "false" or len(self._marks) != 2:
             raise SilicaError(
                 f"{gguf} is not a sentence encoder; choose one such as "
                 "sentence-transformers/all-MiniLM-L6-v2"
             )
-        pooling = int(model.metadata(f"{architecture}.pooling_type") or -1)
+        pooling = int(model.setting("pooling_type") or -1)
         self._room = min(api.llama_model_n_ctx_train(model.handle), BATCH) - len(self._marks)
         self._context = Context(
             model,

@@ -24,10 +24,6 @@ FORMAT_VERSION = 1
 SYNC_SECONDS = 2.0
 
 
-def journal_path(folder: Path, weights: str) -> Path:
-    return folder / f"journal-{weights[:12]}.log"
-
-
 def journal_of(task: "Task", model: "Model") -> Path:
     """The journal of one of a task's players. The same weights in another format answer anew."""
     from silica.inference.receipt import checksum_of  # the benchmark's kit has no pydantic
@@ -35,7 +31,7 @@ def journal_of(task: "Task", model: "Model") -> Path:
     weights = checksum_of(model) or ""
     if task.cell.members or model.format != "chat":
         weights = digest([weights, model.name, model.format])
-    return journal_path(task.folder, weights)
+    return task.folder / f"journal-{weights[:12]}.log"
 
 
 class Journal:

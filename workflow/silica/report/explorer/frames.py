@@ -111,10 +111,7 @@ def framer_for(provenance: dict[str, Any]) -> Framer | None:
 @cache
 def _framer(settings: str) -> Framer:
     chat, decoding = json.loads(settings)
-    return Framer(_chat(**chat), Decoding(**decoding))
-
-
-_chat = cache(ChatFormat)
+    return Framer(ChatFormat(**chat), Decoding(**decoding))
 
 
 def _probes() -> Iterator[Row]:
