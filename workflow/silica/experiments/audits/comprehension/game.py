@@ -130,10 +130,7 @@ def _steps(amount: int, count: int) -> list[int]:
 
 def _played(game: Game, *actions: int) -> list[float]:
     """The payoffs of one game, from rules that have no function for them."""
-    moves, decisions = iter(actions), []
-    for (decision,) in game.model_copy(update={"games": 1}).play(Stream()):
-        decision.action = next(moves)
-        decisions.append(decision)
+    decisions = trial(game.model_copy(update={"games": 1}), 0, dict(enumerate(actions)))
     return [decision.payoff or 0 for decision in decisions]
 
 
