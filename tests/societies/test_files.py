@@ -102,6 +102,7 @@ LINES = {
     "names": "source,target\nAnn,Bo\nbo,Cy\nCy,Di\n",
     "plain": "# ties\n% more\n1 2\n2\t3  # cousins\n\n3 10\n",
     "plain with a header": "source target weight\n1 2 1\n2 3 1\n3 10 1\n1 10 0.0\n",
+    "gephi": saved(nx.write_graphml, WEIGHTED).replace(b'"weight"', b'"Weight"'),
     "no header": "1,2\n2,3\n3,10\n",
     "networkx": saved(nx.write_edgelist, WEIGHTED),
     "networkx weighted": saved(nx.write_weighted_edgelist, WEIGHTED),
@@ -123,6 +124,8 @@ def test_other_columns_can_be_named():
     assert len(links(content, columns=["a", "b"], weight="met")) == 3
     declared = DataFile(file="ties", columns=["a", "b"])
     assert len(Network(edges=declared).links(4, Stream())) == 4
+    with pytest.raises(SilicaError, match="edge 1: met '' is no weight"):
+        links(LINES["graphml"], weight="met")
 
 
 @pytest.mark.parametrize(

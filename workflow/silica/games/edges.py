@@ -2,6 +2,9 @@
 
 import io
 from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
 
 from silica.core.errors import SilicaError
 from silica.core.tables import formats
@@ -36,12 +39,9 @@ class Edges(DataFile):
         if table.has(weight):
             weights = table.numbers(weight, "correct it")
             table.refuse(weight, weights.fill_null(-1) < 0, "is no weight; write 0 or more")
-            tied = {
-                *one.filter(table.kept & (weights > 0)),
-                *other.filter(table.kept & (weights > 0)),
-            }
+            tied = pl.concat(ends.filter(table.kept & (weights > 0)) for ends in (one, other))
             for name, ends in zip(self.columns, (one, other), strict=True):
-                table.refuse(name, ~ends.is_in(tied), "has no tie; give it one, or remove it")
+                table.refuse(name, ~ends.is_in({*tied}), "has no tie; give it one, or remove it")
             table.drop(weights == 0, "a weight of 0")
             if weights.filter(table.kept).n_unique() > 1:
                 table.notes.append("the weights differ, and every tie is played as often")
@@ -54,10 +54,9 @@ class Edges(DataFile):
         raw = formats.unpacked(self)
         if b"<graphml" in raw[:5000]:
             graph = nx.read_graphml(io.BytesIO(raw))
-            default = graph.graph.get("edge_default", {}).get(name := self.weight or "weight", 1)
-            ties = [*graph.edges(data=name, default=default)]
-            ties += [(node, node, 0) for node in nx.isolates(graph)]
-            return "edge", [(number, [*map(str, tie)]) for number, tie in enumerate(ties, 1)]
+            usual = graph.graph["edge_default"]
+            ties = [self._tie(one, other, usual | data) for one, other, data in graph.edges.data()]
+            return "edge", list(enumerate(ties + [[n, n, "0"] for n in nx.isolates(graph)], 1))
         try:
             rows = list(self._listed(formats.text_of(raw, self)))
         except (SilicaError, TypeError, IndexError, ValueError):
@@ -78,5 +77,12 @@ class Edges(DataFile):
                 continue
             fields = True if "{" in line else [(self.weight or "weight", str)]
             marks = None if "{" in line else next((m for m in ",;\t" if m in line), None)
-            ((one, other, data),) = nx.parse_edgelist([line], None, marks, data=fields).edges.data()
-            yield number, [one, other, str(data.get(self.weight or "weight", 1))]
+            (edge,) = nx.parse_edgelist([line], None, marks, data=fields).edges.data()
+            yield number, self._tie(*edge)
+
+    def _tie(self, one: str, other: str, data: dict[str, Any]) -> list[str]:
+        """A weight that was named must be there."""
+        named = (
+            str(v) for key, v in data.items() if heading(key) == heading(self.weight or "weight")
+        )
+        return [one, other, next(named, "" if self.weight else "1")]
