@@ -89,7 +89,7 @@ def test_scores_and_clusters_are_those_worked_out_by_hand(workdir):
 def test_one_cluster_gives_scores_but_no_verdict(workdir):
     study = play_all(declare(PAIRS[:4]))
     row = rows_of(study, "table_prediction")[0]
-    assert (row["log_loss_low"], row["verdict"]) == ("", "not testable at this size")
+    assert (row["log_loss_low"], row["verdict"]) == ("", "untestable")
     assert float(row["log_loss"]) == pytest.approx(math.log(2))
 
 

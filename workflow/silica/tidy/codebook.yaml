@@ -35,6 +35,6 @@ prompts:
   labels: How each option is written. In CSV and Stata, a JSON list
   probabilities: The probability of each option. In CSV and Stata, a JSON list
 outcomes:
-  measure: The measure's name. One without a run is about the whole cell
+  measure: The measure's name. One without a run is about the whole cell. `expected:X` is X from the recorded probabilities, `valid:X` also leaves out rounds in which a reply fell back, and `alike:ROLE`, `chi_square:ROLE` and `freedom:ROLE` say how alike a role's choices are, and how far from uniform
   at: The round, offer or request, for a series
   value: The measure's value. One that is undefined in a run has no row

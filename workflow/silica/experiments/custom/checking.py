@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from silica.analysis.verdicts.stored import foreseen
 from silica.core.errors import SilicaError
 from silica.core.paths import PACKAGE
 from silica.core.phrases import counted
@@ -91,6 +92,7 @@ def check_study(study: Study, prompts: bool) -> Iterator[str]:
         yield from _chosen(choices)
     if not (custom or anchors or effects or claims or predicted or languages or files):
         yield f"This folder adds nothing: no game in {GAMES}/, and no entry in {CUSTOM_FILE}."
+    yield from foreseen(study)
 
 
 def _chosen(choices: Choices) -> Iterator[str]:

@@ -111,9 +111,8 @@ def answers_in(
         cases.append(pl.when(table.matches(name, [word])).then(number))
     absent = table.absent(name)
     cases += [pl.when(table.matches(name, [w]) & ~absent).then(n) for w, n in labels.items()]
-    coded = pl.select(
-        pl.coalesce(*cases, pl.repeat(None, len(absent), dtype=pl.Float64))
-    ).to_series()
+    nothing = pl.repeat(None, len(absent), dtype=pl.Float64)
+    coded = pl.select(pl.coalesce(*cases, nothing)).to_series()
     _refuse_fallback(table, name, coded.is_not_null(), values)
     fix = "correct it, give it a number under `values`, or list it under `missing`"
     return coded.fill_null(table.numbers(name, fix, coded.is_null()))
