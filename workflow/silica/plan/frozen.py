@@ -14,7 +14,7 @@ from silica.core.files import digest, replacing
 from silica.core.paths import Folders
 from silica.core.phrases import counted
 from silica.core.reading import Strict, read
-from silica.games.files import stamp
+from silica.core.tables.source import stamp
 from silica.plan.snapshot import snapshot
 from silica.record import ledger
 from silica.study.study import Study
