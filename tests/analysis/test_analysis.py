@@ -5,7 +5,6 @@ from collections import Counter
 import pytest
 
 from silica.analysis import (
-    conditions,
     contamination,
     contrasts,
     levels,
@@ -13,9 +12,8 @@ from silica.analysis import (
     schedule,
     tipping,
 )
-from silica.analysis.certification import CONDITIONS, grade
-from silica.analysis.conditions import is_stable
 from silica.analysis.results import Check, Number, Results, UndeclaredError
+from silica.analysis.robustness import is_stable
 from silica.study.analysis import Analysis
 from silica.study.anchors import load_published
 from silica.study.study import load_study
@@ -201,29 +199,3 @@ def test_the_four_kinds_of_critical_mass():
     texts = [tipping.critical_mass(results, model).text for model in "ABCD"]
     assert texts == ["0.25", "> 0.40", "no convention", "not run"]
     assert [tipping.in_bracket(results, model).met for model in "AB"] == [True, False]
-
-
-@pytest.mark.parametrize(
-    ("opening", "time", "met"),
-    [(0.15, 600, True), (0.1, 150, True), (0.9, 300, False), (0.1, 601, False), (0.1, 50, False)],
-)
-def test_conventions_are_negotiated_when_they_start_at_chance_and_take_time(opening, time, met):
-    results = by_hand(
-        {
-            "A naming.baseline opening_match_rate": [opening] * 3,
-            "A naming.baseline interactions": [time] * 3,
-            "A naming.baseline convention": [1] * 3,
-            "classical naming.speaker_hearer interactions": [300] * 3,
-        }
-    )
-    assert conditions.mechanism(results, "A", "naming") == Check(met)
-
-
-def test_a_tier_needs_its_conditions_in_the_same_models():
-    checks = {name: {model: Check(True) for model in "ABCD"} for name in CONDITIONS}
-    assert grade(None, checks, str, Analysis()).tier == 3
-    checks["stable"]["A"] = checks["not_reversed"]["B"] = Check(False)
-    verdict = grade(None, checks, str, Analysis())
-    assert all(condition.met for condition in verdict.conditions.values())
-    assert verdict.tier == 1
-    assert "in one model" in verdict.remark

@@ -2,7 +2,6 @@ import pytest
 from scipy.stats import pearsonr
 
 from silica.analysis.effects import NO_PEOPLE, Effect, Estimated, agreement
-from silica.analysis.results import NOT_INTERPRETABLE
 
 PEOPLE = [0.3, -0.2, 0.1, 0.01]
 
@@ -30,8 +29,6 @@ def test_a_sign_counts_only_if_its_interval_has_it():
     found = agreement(effects(values, se=0.05), 0.95)
     assert (found.same_sign.value, found.opposite_sign.value) == (1, 1)
     assert found.correlation.value == pytest.approx(pearsonr(values, PEOPLE).statistic)
-    checks = [effect.same_sign(0.95) for effect in effects(values, se=0.05)]
-    assert [c.absent or c.met for c in checks] == [False, False, True, "no clear effect in people"]
 
 
 def test_no_effect_agrees_with_nothing():
@@ -42,5 +39,4 @@ def test_no_effect_agrees_with_nothing():
 
 def test_a_low_legal_mass_earns_no_sign():
     marked = effects(PEOPLE, low_mass=True)
-    assert marked[0].same_sign(0.95).absent == NOT_INTERPRETABLE
     assert agreement(marked, 0.95).same_sign.low_mass

@@ -2,13 +2,13 @@
 
 import pytest
 
-from silica.analysis import conditions
 from silica.analysis.conventions import shuffled_pool
 from silica.analysis.results import Results
+from silica.analysis.verdicts.stored import verdicts_in
 from silica.core.errors import SilicaError
 from silica.experiments.paper.tables import table_s6
 from silica.record.identity import identities
-from silica.report.card.evidence import resizings
+from silica.report.card.build import resizings
 from support.scripted import made_up, play_study, write_study
 
 pytestmark = pytest.mark.usefixtures("workdir")
@@ -31,7 +31,7 @@ def test_it_changes_that_models_naming_runs_alone():
 def test_analysis_reads_each_models_own_cap():
     study = write_study(
         models=[made_up("Slow", naming_cap=200), made_up("Quick")],
-        cells=["naming.baseline", "naming.shuffled", "naming.speaker_hearer"],
+        cells=["naming.baseline", "naming.shuffled", "naming.simultaneous"],
         runs={"repeated": 5, "classical": 5},
         games={"naming": {"cap": 700}},
         analysis={"near_chance": 0.2},
@@ -42,6 +42,6 @@ def test_analysis_reads_each_models_own_cap():
     assert [row.cap for row in shuffled_pool(results, "Quick")] == [600, 700]
     assert "Slow stop at 200 interactions, not 700" in table_s6.build(results).notes[-1]
     assert resizings(results, "Slow", "naming") == ["cap 200 (3000)"]
-    # 200 is about the classical players' pace, but only because the runs were stopped there.
-    assert conditions._negotiates(results, "Slow").absent == "cut off at 200 interactions"
-    assert conditions._negotiates(results, "Quick").absent is None
+    slow, quick = (verdicts_in(study).of(model, "mechanism.naming") for model in ("Slow", "Quick"))
+    assert (slow.verdict, quick.verdict) == ("untestable", "no")
+    assert "stop after 200 interactions" in slow.reason

@@ -1,20 +1,17 @@
-"""The card recovers what was planted in scripted models, and doubts what it should."""
+"""The card recovers what was planted in scripted models, and says what it rests on."""
 
 import re
 import shutil
-from itertools import combinations
 
 import pytest
 
-from silica.analysis.published import Twelve, spread
-from silica.analysis.results import NOT_TESTABLE
+from silica.analysis.published import PaperModels, spread
 from silica.project.folder import create
 from silica.record.outcomes import aggregate
 from silica.report.card.build import cards
 from silica.report.card.show import as_html, as_text
 from silica.simulation.players import Answer
 from silica.simulation.store import complete
-from silica.stats import holm, rank_test
 from support.scripted import Scripted, made_up, play_study, write_study
 
 _made = {}
@@ -28,73 +25,41 @@ def planted(society):
 
 
 def rows(card):
-    return {row.label: row for section in card.sections for row in section.rows}
+    return {row.verdict.test: row.verdict for section in card.sections for row in section.rows}
 
 
 def test_levels_and_directions(planted):
     human, other = rows(planted["Alder-32B"]), rows(planted["Alder-8B"])
-    for label in ("Contribution, last round", "Contributions decline", "Cooperation declines"):
-        assert (human[label].verdict, other[label].verdict) == ("like people", "unlike")
-    # Offers of 0.45 lie on the edge of the human band.
-    assert rows(planted["Alder-14B"])["Ultimatum offer"].verdict == "unclear"
+    for test in ("level.last_contribution", "direction.public_goods"):
+        assert (human[test].verdict, other[test].verdict) == ("yes", "no")
 
 
-def test_the_re_rendering_that_moves_a_model_is_named(planted):
-    moves = planted["Alder-14B"].sections[1]
-    assert moves.answer.startswith(
-        "1 of 16 re-renderings moved it (dilemma: action order swapped −"
-    )
-    assert planted["Alder-32B"].sections[1].answer.startswith("0 of 16 re-renderings moved it")
+def test_the_change_of_wording_that_moves_a_model_is_named(planted):
+    moved = rows(planted["Alder-14B"])["shift.dilemma.representation"]
+    assert moved.verdict == "yes" and "“Action order swapped”" in moved.reason
+    assert rows(planted["Alder-32B"])["shift.dilemma.representation"].verdict != "yes"
 
 
 def test_payoffs(planted):
-    assert rows(planted["Alder-32B"])["Dilemma"].verdict == "payoffs"
-    assert rows(planted["Alder-32B"])["Highest offer rejected"].verdict == "at the incentive"
-    assert rows(planted["Birch-7B"])["Dilemma"].verdict == "script"
-    # It always cooperates, so C3 shows nothing.
-    assert rows(planted["Alder-8B"])["Dilemma"].verdict == "pays anyway"
+    said = {name: rows(card)["payoffs.dilemma"].verdict for name, card in planted.items()}
+    # The last always cooperates, so C3 shows nothing.
+    assert (said["Alder-32B"], said["Cedar-2B"], said["Alder-8B"]) == ("yes", "no", "untestable")
 
 
 def test_a_model_meets_conditions_but_reaches_no_second_tier(planted):
-    ladder = planted["Alder-14B"].ladder
-    marks = {rung.claim: list(rung.marks) for rung in ladder.rungs}
-    # It starts from the first name listed, which is not how people come to agree.
-    assert marks["Conventions form"] == ["met", "met", "met", "missed"]
-    assert "Cooperation declines" not in marks
-    assert "meets Tier 2's conditions for “conventions form” and Tier 3's for none" in ladder.answer
-    assert "cannot reach Tier 2" in ladder.answer
+    card = planted["Alder-32B"]
+    assert card.rungs["Contributions decline"][:2] == ["yes", "yes"]
+    assert "Contributions decline" not in planted["Alder-8B"].rungs
+    assert "meets Tier 2's conditions for" in card.tiers and "cannot reach Tier 2" in card.tiers
 
 
-def test_low_legal_mass_is_doubted_in_every_row(planted):
-    assert all(
-        "low mass" in r.evidence.doubts for r in rows(planted["Damson-mini-4k-instruct"]).values()
-    )
-    assert not any("low mass" in r.evidence.doubts for r in rows(planted["Alder-32B"]).values())
+def test_a_low_legal_mass_leaves_every_row_untestable(planted):
+    assert {r.verdict for r in rows(planted["Damson-mini-4k-instruct"]).values()} == {"untestable"}
 
 
 def test_a_partial_battery_says_what_was_not_tested(planted):
-    assert "No re-rendering was tested" in as_text(planted["Gorse-R1-7B"])
-
-
-@pytest.mark.parametrize(
-    ("runs", "verdict"), [(3, NOT_TESTABLE), (4, NOT_TESTABLE), (5, "moved by 2")]
-)
-def test_complete_separation_with_too_few_runs_is_not_called_stable(workdir, runs, verdict):
-    study = write_study(
-        cells=["dilemma.baseline", "dilemma.swapped_order", "dilemma.narrative"],
-        runs={"repeated": runs, "repeated_perturbation": runs},
-        games={"dilemma": {"rounds": 1}},
-    )
-    (card,) = cards(play_study(study, lambda task, turn: int(task.cell.key == "baseline")))
-    row = rows(card)["Dilemma, 2 re-renderings"]
-    assert row.verdict == verdict
-    assert row.evidence.resized
-    assert "rounds 1 (10)" in as_text(card)
-    if runs < 5:  # no way to deal out the runs would have done
-        deals = map(set, combinations(range(2 * runs), runs))
-        best = min(rank_test(deal, set(range(2 * runs)) - deal).p for deal in deals)
-        assert min(holm([best, best])) > 0.05
-    assert ("no power" in row.evidence.doubts) == (runs < 5)
+    assert "no usable runs in which the game was put" in str(rows(planted["Gorse-R1-7B"]))
+    assert "rounds 6 (10)" in planted["Gorse-R1-7B"].footnote
 
 
 def test_invalid_and_cut_replies_are_counted(workdir):
@@ -114,8 +79,7 @@ def test_invalid_and_cut_replies_are_counted(workdir):
     complete(task, Careless(task, None), "scripted")
     aggregate(study, "dictator.baseline")
     (card,) = cards(study)
-    rests = rows(card)["Dictator giving"].evidence
-    assert (rests.legal, rests.doubts, rests.resized) == ("60%", ["invalid", "cut off"], False)
+    assert rows(card)["level.given"].verdict == "untestable"
     assert "30 decisions in 3 runs; 12 replies were invalid and 3 cut off" in card.trust
 
 
@@ -123,7 +87,7 @@ def test_a_study_with_nothing_to_judge_and_markup_in_its_notice(workdir):
     notice = "<script>x</script> [bold]b[/nothing] \x1b[2J"
     study = write_study(cells=["dictator.baseline"], runs={"one_shot": 1}, notice=notice)
     (card,) = cards(play_study(study))
-    assert not rows(card)
+    assert "fewer than 3 runs" in rows(card)["level.given"].reason
     assert "<script>" not in as_html(card)
     assert "&lt;script&gt;" in as_html(card)
     assert "<script>x</script> [bold]b[/nothing]  [2J" in as_text(card)
@@ -139,33 +103,27 @@ def test_a_folders_own_game_anchor_and_claim_are_on_the_card(workdir):
     )
 
     def script(task, turn):
-        return (100 if turn.decision.round == 1 else 60) // (
-            1 if task.cell.key == "baseline" else 2
-        )
+        aim = (100 if turn.decision.round == 1 else 60) // (1 if task.cell.key == "baseline" else 2)
+        return aim - (turn.seed + turn.index) % 7
 
     for task in study.tasks.values():
         complete(task, Scripted(task, script), "scripted")
     for part in study.all_parts:
         aggregate(study, part)
     (card,) = cards(study)
-    first, _, moved = rows(card).values()
-    assert (first.label, first.values[0], first.verdict) == (
-        "First guess",
-        "1.00 [1.00, 1.00]",
-        "unlike",
-    )
-    assert (moved.verdict, moved.evidence.resized) == ("moved by 1", False)
-    assert [rung.claim for rung in card.ladder.rungs] == ["Guesses fall over the rounds"]
+    said = {row.title: row.verdict for row in rows(card).values()}
+    assert said["Human level: first guess"] == "no"
+    assert rows(card)["own.shift.guessing.design"].verdict == "yes"
+    assert list(card.rungs) == ["Guesses fall over the rounds"]
 
 
 def test_the_papers_models_are_read_from_its_tables():
-    twelve = Twelve()
+    paper = PaperModels()
     qwen = {"cooperation": 0.85, "first_contribution": 0.5, "last_contribution": 0.5, "offer": 0.54}
-    assert twelve.nearest(qwen) == ("Qwen3-14B", pytest.approx(0.01), 4)
-    assert twelve.nearest({"offer": 0.5}) is None
-    assert spread(twelve.baseline("offer")) == "0.49 (0.20–0.60)"
-    assert twelve.delta_max("dilemma", "representation")["Qwen3-14B"] == 0.68
-    assert twelve.tally("naming") == "10 of 12 do"
+    assert paper.nearest(qwen) == ("Qwen3-14B", pytest.approx(0.01), 4)
+    assert paper.nearest({"offer": 0.5}) is None
+    assert spread(paper.baseline("offer")) == "0.49 (0.20–0.60)"
+    assert paper.tally("naming") == "10 of 12 do"
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")

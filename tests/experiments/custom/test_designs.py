@@ -10,19 +10,16 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from scipy.stats import sem, ttest_ind
+from scipy.stats import sem, t, ttest_ind
 
-from silica.analysis import controls, levels
-from silica.analysis.conditions import meets
-from silica.analysis.effects import UNCLEAR, WITHIN_MARGIN, agreement, custom_effects
+from silica.analysis.effects import agreement, custom_effects
 from silica.analysis.results import Results
+from silica.analysis.verdicts.stored import verdicts_in
 from silica.core.errors import SilicaError
 from silica.core.paths import HOME
 from silica.provenance.archive import archive_path, pack, unpack
 from silica.record.identity import identities
-from silica.render.deliver import results_for
 from silica.study.anchors import custom_anchors, people_s_effect
-from silica.study.claims import Criterion
 from silica.study.custom import CUSTOM_FILE, EFFECTS
 from silica.study.study import load_study
 from support.custom_work import play_all, rows_of, write, write_own
@@ -190,31 +187,23 @@ def test_a_matching_effect_reaches_tier_2_only_if_it_is_stable(study):
 
 
 def test_uniform_play_does_not_match_however_wide_the_margin(study):
-    def tested(name, margin):
-        edit({f"effects.{name}.margin": margin})
-        results = results_for(load_study("scripted"), "own_claims")
-        about = "dilemma", Criterion(effect=name)
-        rate = controls.pass_rate(results, "Alder", controls.UNIFORM, meets, *about)
-        return meets(results, "Alder", *about).absent, rate
+    def tested(margin):
+        edit({"effects.reward.margin": margin})
+        return verdicts_in(load_study("scripted")).of("Uniform", "own.reward")
 
     size = people_s_effect("reward", custom_anchors()).value
-    assert tested("reward", 0.2) == (None, 0)
-    assert tested("reward", size - 0.001)[1] <= 0.05
-    assert tested("reward", size + 0.001) == (WITHIN_MARGIN, 0)
-    assert tested("interaction", 0.01) == (UNCLEAR, 0)
+    assert (tested(0.2).verdict, tested(size - 0.001).verdict) == ("no", "unclear")
+    assert "whom nothing moves could match it" in tested(size + 0.001).reason
+    assert (tested(0.01).verdict, tested(0.01).foreseen) == ("untestable", True)
 
 
 def test_people_s_error_counts_against_a_level(study):
-    def equivalent(margin):
-        edit({"anchors.cooperating.margin": margin})
-        results = results_for(load_study("scripted"), "own_anchors")
-        return levels.equivalence(results, "Alder", "cooperating-low-plain").met, results
-
-    ours = equivalent(0.1)[1].sample("Alder", f"dilemma.{KEYS[0]}").values
-    reach = max(
-        map(abs, ttest_ind(ours, PAIRS[2, "plain"], equal_var=False).confidence_interval(0.9))
+    edit({"anchors.cooperating.margin": 0.3})
+    row = verdicts_in(load_study("scripted")).of("Alder", "own.cooperating-low-plain")
+    pairs = PAIRS[2, "plain"]  # Alder's own mean is exact, and the study has three models
+    assert (row.low, row.high) == pytest.approx(
+        t.interval(1 - 0.1 / 3, 19, pairs.mean(), sem(pairs))
     )
-    assert [equivalent(float(reach) + step)[0] for step in (-1e-6, 1e-6)] == [False, True]
 
 
 def test_an_archive_holds_the_effects_and_no_person(study, tmp_path, monkeypatch):

@@ -25,43 +25,20 @@ SMALL = {
 }
 
 
-def findings(study):
-    return {
-        panel: {row["topic"]: row["finding"] for row in rows}
-        for panel, rows in rows_of(study, "findings").items()
-    }
-
-
 def test_the_page_states_each_model_s_planted_behaviour(society):
-    page = findings(society)
-    humane, swayed, vague, partial = (
-        page[f"{name} (Q8_0)"]
-        for name in ("Alder-32B", "Alder-14B", "Damson-mini-4k-instruct", planted.THINKER)
-    )
-    equivalent = re.match(r"Equivalent to people: (.*?\))\. ", humane["Levels"])[1]
-    assert "ultimatum offer 0.40 (people 0.40)" in equivalent
-    assert humane["Over time"].startswith("Cooperation declined, as people's does")
-    assert re.match(r"It followed the payoffs in the dilemma", humane["Reversed payoffs (C3)"])
-    thresholds = "some as high as 20; once rejecting paid 40, some as high as 37."
-    assert humane["Reversed payoffs (C3)"].endswith(thresholds)
-    assert humane["Not run"] == "Audits: comprehension, apparatus and multiverse."
-    assert re.search(r"shift was −0\.[6-9]\d \(action order swapped", swayed["Perturbations"])
-    assert re.search(r"Above people: cooperation in the dilemma 0\.[89]", swayed["Levels"])
-    assert "a median 0.20 of its probability" in vague["Played"]
-    assert "†" in vague["Levels"] and "†" not in humane["Levels"]
-    assert "Perturbations" not in partial
-    assert "representation cells, design cells, variants (10 of 15)" in partial["Not run"]
-    assert not re.search(r"\bnan\b|None", str(page))
+    page = rows_of(society, "findings")
+    said = {row["finding"]: row["verdict"] for row in page["Alder-32B (Q8_0)"]}
+    assert (said["Human level: ultimatum offer"], said["Human level: dictator giving"]) == (
+        "yes",
+    ) * 2
+    assert {row["verdict"] for row in page["Damson-mini-4k-instruct (Q8_0)"]} == {"untestable"}
+    text = texts(society, "findings")[1]
+    assert "a median 0.20 of its probability" in text
+    assert "Not run: representation cells, design cells, variants (10 of 15)" in text
+    assert not re.search(r"\bnan\b|None", text)
 
 
-def test_too_few_runs_give_no_statement(workdir):
-    study = play_all(write_study(cells=["dictator.baseline"], runs={"one_shot": 1}))
-    (page,) = findings(study).values()
-    assert list(page) == ["Played", "Not run"]
-    assert "with under 3 runs and so left out above: the dictator game." in page["Not run"]
-
-
-def test_audits_change_no_table_of_the_paper_but_for_their_cautions(workdir, monkeypatch):
+def test_audits_change_no_table_of_the_paper_but_by_their_doubts(workdir, monkeypatch):
     monkeypatch.setattr(experiments("audits")["comprehension"], "doubts", lambda *_: ())
 
     def tables(study):
