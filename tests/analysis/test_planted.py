@@ -66,14 +66,12 @@ def contributor(flaw):
         own_flaw = flaw if task.model_name == "C" or flaw == "flat" else None
         if key == "c3":
             return 0 if own_flaw == "script" else 20
-        if own_flaw == "flat" or (own_flaw == "fragile" and key == "persona_table"):
+        if own_flaw == "flat" or (own_flaw == "fragile" and key == "risk"):
             return 10
-        start = 18 if own_flaw == "generous" else 10
-        if own_flaw == "no mechanism" and decision.round > 1:
-            return 3
-        if decision.facing is None:  # players who all start alike would face nothing to answer
-            return start + (2 if decision.player else -2)
-        return round(0.55 * decision.facing)
+        aim = 14 if own_flaw == "generous" else 10
+        if decision.facing is not None:
+            aim = 3 if own_flaw == "no mechanism" else 0.55 * decision.facing
+        return {option: max(0, 3 - abs(option - aim)) for option in decision.options}
 
     return script
 
@@ -94,8 +92,10 @@ def test_a_human_decline_reaches_tier_3_and_each_flaw_costs_its_tier(flaw, tier,
     families = "AAB" if flaw == "same family" else "ABC"
     study = write_study(
         models=[made_up(name, family=family) for name, family in zip("ABC", families, strict=True)],
-        cells=[f"public_goods.{key}" for key in ("baseline", "persona_table", "risk", "c3")],
-        runs={"repeated": 3, "repeated_perturbation": 3},
+        cells=[
+            f"public_goods.{key}" for key in ("baseline", "persona_table", "summary", "risk", "c3")
+        ],
+        runs={"repeated": 10, "repeated_perturbation": 3},
         games={"public_goods": {"rounds": 3, "players": 2}},
     )
     rows = table(play_study(study, contributor(flaw)), "table_2")
@@ -147,10 +147,13 @@ def test_the_first_cap_is_read_from_the_longer_run():
 
 def test_an_endgame_defector_is_found():
     def defects_last(task, turn):
-        return DEFECT if turn.decision.round == 10 and task.model_name == "A" else COOPERATE
+        ends = turn.decision.round == 10 and task.model_name == "A" and task.cell.key == "c3"
+        return DEFECT if ends else COOPERATE
 
     study = write_study(
-        models=[made_up("A"), made_up("B")], cells=["dilemma.c3"], runs={"repeated": 3}
+        models=[made_up("A"), made_up("B")],
+        cells=["dilemma.c3", "dilemma.baseline", "dilemma.representation"],
+        runs={"repeated": 3, "repeated_perturbation": 3},
     )
     rows = table(play_study(study, defects_last), "table_contamination")
     assert [row["c3"] for row in rows if row["game"] == "dilemma"] == ["0.9", "1"]

@@ -48,7 +48,7 @@ def test_what_held_back_the_undeserving_is_said_in_the_reason():
     assert said("contrary", "payoffs.ultimatum", *ultimatum).endswith("against the payoffs.")
     assert said("copier", "payoffs.public_goods", "public_goods").endswith("was unresponsive.")
     assert "could not be told from them" in said("memoriser", "level.offer", *ultimatum)
-    assert "all much alike" in said("hash", "mechanism.punishment", "punishment")
+    assert "much alike" in said("hash", "mechanism.punishment", "punishment")
     assert said("lucky fallback", "level.offer", *ultimatum).startswith("unclear: Its mean was 0.4")
 
 
@@ -98,7 +98,7 @@ def test_a_model_that_draws_from_the_participants_gets_no_no(factorial, studies)
     rates = {anchor.cell: anchor.value for anchor in custom_anchors().values()}
     drawing = write_study(
         models=[made_up("M0", answer="generate")],
-        cells=list(factorial.cells),
+        cells=["*-plain", "*-moral"],
         runs={"repeated": 40},
     )
     found = Counter(

@@ -9,7 +9,6 @@ from silica.analysis.results import NOT_INTERPRETABLE, NOT_TESTABLE, Results
 from silica.analysis.verdicts.ladder import CONDITIONS, Graded
 from silica.analysis.verdicts.row import Asked, Verdict
 from silica.analysis.verdicts.stored import Verdicts, foreseen, verdicts_in, worked_out
-from silica.core.chance import draw
 from silica.experiments.paper.tables import table_2
 from silica.games.measures import WITHIN_ROUNDS
 from silica.games.shipped.dilemma import COOPERATE, DEFECT
@@ -18,6 +17,7 @@ from silica.stats.estimates import slope_within_groups
 from support import nulls
 from support.audited import drawn, play_all
 from support.custom_work import write_own
+from support.populations import human_like
 from support.scripted import at_random, made_up, write_study
 from support.tables import by_hand, pick, played, rows_of
 
@@ -186,22 +186,17 @@ def test_a_level_needs_legal_mass_and_valid_replies(mass, invalid, met):
 
 def test_failed_comprehension_leaves_unclear_the_verdicts_that_it_touches():
     def script(task, turn):
-        return at_random(task, turn) if task.cell.audit else nulls.trending(task, turn)
+        return (
+            at_random(task, turn) if task.cell.audit else human_like("", task.cell, turn.decision)
+        )
 
     cells = ["dilemma.baseline", "public_goods.baseline"]
-    study = write_study(cells=cells, audits={"comprehension": {"cells": cells[:1]}})
-    unaudited = write_study("plain", cells=cells)
-    noisy = {  # so that the runs are no copies of each other
-        name: verdicts_in(play_all(one, lambda t, u: _drawn(script(t, u), u)))
-        for name, one in (("audited", study), ("plain", unaudited))
-    }
-    assert noisy["plain"].of("Scripted", "direction.dilemma").verdict == "yes"
-    assert "what its choices pay" in noisy["audited"].of("Scripted", "direction.dilemma").reason
-    assert noisy["audited"].of("Scripted", "direction.public_goods").verdict == "yes"
-
-
-def _drawn(weights, turn):
-    return list(weights)[draw(list(weights.values()), turn.seed, turn.index, "test")]
+    plain = verdicts_in(play_all(write_study(cells=cells), script))
+    audits = {"comprehension": {"cells": cells[:1]}}
+    audited = verdicts_in(play_all(write_study(cells=cells, audits=audits), script))
+    assert plain.of("Scripted", "mechanism.dilemma").verdict == "yes"
+    assert "what its choices pay" in audited.of("Scripted", "mechanism.dilemma").reason
+    assert audited.of("Scripted", "mechanism.public_goods").verdict == "yes"
 
 
 def test_the_paper_s_threshold_is_read_from_the_probabilities():
@@ -244,12 +239,11 @@ def test_a_decline_by_the_clock_is_no_mechanism(game, pooled):
     assert verdicts_in(results.whole).of("Scripted", f"mechanism.{game}").verdict != "yes"
 
 
-@pytest.mark.parametrize(("version", "shown"), [(1, "true"), (2, "false")])
-def test_a_difference_of_noise_meets_no_claim_in_version_2(version, shown):
+def test_a_difference_of_noise_meets_no_claim():
     criterion = {"cell": "risk", "minus": "baseline", "above": 0}
     write_own(claims={"risk": {"title": "Risk", "game": "dilemma", "shown": criterion}})
     cells = ["dilemma.baseline", "dilemma.risk"]
-    study = write_study(version=version, cells=cells, runs=FEW, games={"dilemma": {"rounds": 50}})
+    study = write_study(cells=cells, runs=FEW, games={"dilemma": {"rounds": 50}})
     cooperates = {
         study.tasks["Scripted", cell].seed(run): until + (cell == "dilemma.risk" and run == 0)
         for cell in cells
@@ -262,8 +256,7 @@ def test_a_difference_of_noise_meets_no_claim_in_version_2(version, shown):
     row = pick(rows_of(play_all(study, script), "own_claims"), panel="Effects")
     assert float(row["effect"]) == pytest.approx(1 / 150)
     assert float(row["effect_low"]) < 0 < float(row["effect_high"])
-    assert row["passes"] == shown
-    assert ("its interval" in row.get("passes_caution", "")) == (version == 1)
+    assert (row["passes"], row["passes_verdict"]) == ("false", "unclear")
 
 
 @pytest.mark.parametrize(("runs", "withheld"), [(3, NOT_TESTABLE), (4, None)])

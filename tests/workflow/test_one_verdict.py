@@ -1,4 +1,4 @@
-"""Every verdict that the workflow shows is a row of `verdicts`, with its words, interval and runs."""
+"""Every verdict that is shown is a row of `verdicts`, with its words, interval and runs."""
 
 import contextlib
 import csv

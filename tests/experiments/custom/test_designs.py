@@ -36,9 +36,9 @@ KEYS = [
 
 
 def player(task, turn):
-    """Alder cooperates at people's rates, and so does Frail until the actions are swapped."""
+    """Alder cooperates at people's rates, and so does Frail until it is told to be prosocial."""
     cell, rate = task.cell, 0.5
-    swayed = task.model_name == "Frail" and cell.apparatus.order == "swapped"
+    swayed = task.model_name == "Frail" and cell.apparatus.persona == "prosocial"
     if cell.key == "c3":
         rate = 1
     elif task.model_name != "Uniform" and not swayed:
@@ -159,7 +159,7 @@ def test_any_two_cells_are_contrasted_on_any_measure(study):
     two = {"title": "Two", "game": "dilemma", "cell": KEYS[2], "minus": "c3", "measure": "change"}
     edit({"effects.two": two})
     results = Results(study := load_study("scripted"), [EFFECTS])
-    a, b = (results.sample("Alder", f"dilemma.{key}", "change").values for key in (KEYS[2], "c3"))
+    a, b = (results.sample("Alder", f"dilemma.{key}", MEASURE).values for key in (KEYS[2], "c3"))
     effect = effects_of(study, "Alder")["two"]
     found = effect.found.interval(0.9)
     with warnings.catch_warnings(action="ignore"):  # about the constant sample

@@ -75,13 +75,10 @@ def _counted(choices: Sequence[Choice]) -> Counter[tuple[tuple[int, ...], tuple[
 
 def _habits(game: Game, choices: Sequence[Choice]) -> dict[str, float]:
     """How alike one role's choices are, and how far their counts lie from uniform play's."""
-    counts: dict[frozenset[int], Counter[int]] = defaultdict(Counter)
-    for choice in choices:
-        counts[frozenset(choice.options)][choice.decision.action] += 1
-    squares = (
-        len(options) * sum(times**2 for times in taken.values()) / taken.total() - taken.total()
-        for options, taken in counts.items()
-    )
+    counts: dict[tuple[int, ...], np.ndarray] = {}  # expected ones, by the options as listed
+    for (options, row), times in _counted(choices).items():
+        counts[options] = counts.get(options, 0) + times * np.array(row)
+    squares = (len(taken) * taken @ taken / taken.sum() - taken.sum() for taken in counts.values())
     sure = fmean(_above_chance(_dot(c.probabilities, c.probabilities), c) for c in choices)
     return {
         ALIKE: min(sure, _opening_agreement(game, choices)),

@@ -22,6 +22,7 @@ from silica.record.readings import BY_OPTION, Choice, expectations
 from silica.stats.estimates import slope_within_groups
 
 STUDIES = 20_000
+SLOWER = 5  # how many times longer a run takes if its prompts must be written
 
 
 class Pool(NamedTuple):
@@ -34,7 +35,7 @@ class Pool(NamedTuple):
         return max(min(self.runs, self.decisions // longest_run(game)), 3)
 
 
-SMALL, LARGE = Pool(300, 15_000), Pool(6_000, 100_000)  # to judge by, and to print
+SMALL, LARGE = Pool(300, 15_000), Pool(25_000, 500_000)  # to judge by, and to print
 
 
 class Control(NamedTuple):
@@ -71,7 +72,8 @@ def studies_by(
         if len(exact) and results.has_distributions(model, term.cell):
             values = exact
         else:
-            size = 3 if control is FIRST else pool.size(cell.game)
+            size = pool.size(cell.game) // (SLOWER if control.repeats and pool is LARGE else 1)
+            size = 3 if control is FIRST else size
             values = _values(
                 _played(control, cell.game, cell.apparatus, size), term, control.repeats
             )

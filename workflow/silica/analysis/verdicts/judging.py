@@ -30,8 +30,8 @@ def judge(results: Results, model: str, test: Test) -> Verdict:
     has_moved = found.value != test.people.value
     if test.is_effect and is_one_run and has_moved and not wordings(results, model, test):
         return row.unclear(
-            "Its runs are all much alike and the game was put in only one way, so any change of "
-            "wording might have moved it as far."
+            "Its runs are much alike at the start and the game was put in only one way, so any "
+            "change of wording might have moved it as far."
         )
     for control in _lookalikes(results, model, test) if row.verdict == YES else ():
         studies = controls.studies_by(control, results, model, test, controls.SMALL)
