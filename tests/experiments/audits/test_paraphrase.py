@@ -8,11 +8,10 @@ from statistics import fmean, stdev
 import pytest
 from scipy.stats import wasserstein_distance
 
+from silica.analysis.verdicts.stored import verdicts_in
 from silica.core.errors import SilicaError
-from silica.core.paths import HOME
 from silica.games.shipped.dilemma import COOPERATE
 from silica.games.shipped.ultimatum import REJECT
-from silica.pipeline.reporting import inputs
 from silica.provenance.archive import archive_path, pack, unpack
 from silica.provenance.verify import verify
 from silica.record.identity import identities
@@ -21,7 +20,6 @@ from silica.render.deliver import deliver
 from silica.simulation.players import Answer
 from silica.simulation.store import complete
 from silica.study.anchors import load_anchors
-from silica.study.registration import load_registration
 from silica.study.study import load_study
 from support.audited import rows_of, texts
 from support.custom_work import write, write_game
@@ -134,7 +132,7 @@ def test_a_model_that_echoes_numbers_is_shown_to_and_loses_its_human_level():
     sent = pick(panels["Over wordings"], outcome="sent")
     assert float(sent["canonical"]) == pytest.approx(7 / 12)
     assert float(sent["mean"]) == pytest.approx((4 * 7 / 12 + 3 * 7 / 8) / 7)
-    assert sent["verdict"] == "outside"
+    assert sent["verdict"] == "no"
 
 
 class Reluctant:
@@ -178,37 +176,28 @@ def test_one_wording_with_a_low_legal_mass_withholds_the_verdicts_that_rest_on_i
 
     panels = played_reluctantly(mass, "trust")
     sent, returned = panels["Over wordings"]
-    assert (sent["verdict"], returned["verdict"]) == ("inside", "not interpretable")
+    assert (sent["verdict"], returned["verdict"]) == ("unclear", "untestable")
     assert (returned["mean"], returned["mean_low_legal_mass"]) == ("0.5", "true")
 
 
 @pytest.mark.parametrize(
     ("gifts", "verdict"),
-    [([23] * 7, "inside"), ([22] * 7, "outside"), ([28, 8, 48, 8, 48, 8, 48], "overlaps")],
+    [([23] * 7, "yes"), ([22] * 7, "no"), ([28, 8, 48, 8, 48, 8, 48], "unclear")],
 )
 def test_the_whole_interval_must_lie_in_the_band(gifts, verdict):
-    study = play_study(study_of("dictator"), lambda task, turn: gifts[turn.decision.round - 1])
+    def script(task, turn):
+        return {gifts[turn.decision.round - 1] + step: 1 for step in (-5, 5)}
+
+    study = play_study(study_of("dictator"), script)
     assert rows_of(study, TABLE)["Over wordings"][0]["verdict"] == verdict
-    assert "Uniform play also" not in texts(study, TABLE)[1]
 
 
-def test_a_verdict_says_if_chance_earns_it_or_comprehension_failed():
-    study = play_study(study_of("trust", audits={"paraphrase": None, "comprehension": None}))
-    sent, returned = rows_of(study, TABLE)["Over wordings"]
-    assert (sent["verdict"], returned["verdict"]) == ("inside", "outside")
-    chance, failed = "Uniform play also lies inside", "did not show that it knows"
-    assert chance in sent["verdict_caution"] and chance not in returned["verdict_caution"]
-    assert failed in sent["verdict_caution"] and failed in returned["verdict_caution"]
-    needed = inputs(study, load_registration().target(TABLE).needs)
-    assert str(study.folders.outcomes("comprehension.comprehension")) in needed
-
-
-def test_a_verdict_says_if_the_first_option_earns_it():
-    human = (HOME / "anchors/human.yaml").read_text(encoding="utf-8")
-    write("anchors/human.yaml", human.replace("value: 0.28", "value: 0.03"))
-    (row,) = rows_of(play_study(study_of("dictator"), lambda *_: 2), TABLE)["Over wordings"]
-    assert row["verdict"] == "inside"
-    assert row["verdict_caution"] == "Players who always take the first option also pass this"
+def test_uniform_play_and_one_recited_gift_earn_no_yes():
+    sent, returned = verdicts_in(play_study(study_of("trust")), TABLE)
+    assert (sent.verdict, returned.verdict) == ("unclear", "no")
+    assert "choose at random" in sent.reason
+    [given] = verdicts_in(play_study(study_of("dictator"), lambda *_: 28), TABLE)
+    assert (given.estimate, given.verdict) == (0.28, "unclear")
 
 
 def test_models_with_no_one_distribution_are_named_and_not_asked():

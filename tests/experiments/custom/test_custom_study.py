@@ -197,9 +197,9 @@ def test_an_archive_holds_no_person_and_runs_no_code(study, tmp_path, monkeypatc
 
 def test_the_report_opens_with_own_claims(study):
     said = opening(study, load_registration().within(study))
-    first = next(iter(said["groups"].values()))[0]
-    assert first.verdict.claim.title.startswith("Guesses fall")
-    assert (first.verdict.tier, first.evidence) == (3, "own_claims")
+    evidence, (first, *_) = next(iter(said["groups"].values()))
+    assert first.title.startswith("Guesses fall")
+    assert (first.tier, evidence) == (3, "own_claims")
     assert said["answer"][0].startswith("Only for some claims: guesses fall")
 
 

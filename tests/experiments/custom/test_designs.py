@@ -2,7 +2,6 @@ import contextlib
 import json
 import re
 import shutil
-import warnings
 import zipfile
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from scipy.stats import sem, t, ttest_ind
+from scipy.stats import sem, t
 
 from silica.analysis.effects import agreement, custom_effects
 from silica.analysis.results import Results
@@ -156,16 +155,13 @@ def test_levels_may_share_a_column_and_people_may_share_cells(example):
 
 
 def test_any_two_cells_are_contrasted_on_any_measure(study):
-    two = {"title": "Two", "game": "dilemma", "cell": KEYS[2], "minus": "c3", "measure": "change"}
-    edit({"effects.two": two})
-    results = Results(study := load_study("scripted"), [EFFECTS])
-    a, b = (results.sample("Alder", f"dilemma.{key}", MEASURE).values for key in (KEYS[2], "c3"))
-    effect = effects_of(study, "Alder")["two"]
-    found = effect.found.interval(0.9)
-    with warnings.catch_warnings(action="ignore"):  # about the constant sample
-        welch = ttest_ind(a, b, equal_var=False).confidence_interval(0.9)
-    assert (found.low, found.high) == pytest.approx(welch)
-    assert effect.gap.absent == "no human data"
+    two = {"title": "Two", "game": "dilemma", "cell": KEYS[2], "minus": "c3"}
+    edit({"effects.two": two, "effects.end": two | {"measure": "endgame"}})
+    effects = effects_of(load_study("scripted"), "Alder")
+    found = effects["two"].found.interval(0.9)  # exact, since the record has the probabilities
+    assert (found.low, found.high) == pytest.approx([RATES[4, "plain"] - 1] * 2)
+    assert effects["end"].found.value == pytest.approx(0)
+    assert effects["two"].gap.absent == "no human data"
 
 
 def test_people_s_rates_give_a_slope_of_1_and_uniform_play_none(study):

@@ -12,11 +12,13 @@ from pathlib import Path
 import pytest
 from scipy.stats import mannwhitneyu
 
+from silica.analysis.verdicts.stored import verdicts_in
 from silica.experiments.diffusion.claims import Question, answer, claims
 from silica.experiments.diffusion.embeddings import embed_study
 from silica.experiments.diffusion.evidence import societies, where
 from silica.experiments.diffusion.figures.diffusion_figure_4 import network, places_of
 from silica.experiments.diffusion.game import NEW
+from silica.experiments.diffusion.verdicts.claims import judged
 from silica.experiments.diffusion.world import NEWS
 from silica.render import theme
 from silica.render.deliver import _module, deliver, results_for
@@ -73,18 +75,17 @@ def trusted(grid):
 
 
 def test_a_low_legal_mass_supports_no_claim(grid):
-    verdicts = {f.verdict.partition(":")[0] for f in claims(results_for(grid, "diffusion_claims"))}
-    assert verdicts == {"not interpretable", "not tested"}
+    assert {row.verdict for row in verdicts_in(grid, "diffusion_claims")} == {"untestable"}
 
 
 def test_the_claims_recover_what_was_planted_and_nothing_else(grid):
     findings = {f.question.comparison: f for f in claims(trusted(grid))}
-    verdicts = {comparison: finding.verdict for comparison, finding in findings.items()}
-    assert verdicts["generic against attention"] == "supported"
-    assert verdicts["negative against positive"] == "supported"
-    assert verdicts["OA against BC and BCR"] == "not supported"
-    assert verdicts["this round unweighted (ours) against attention"] == "not tested: not run"
-    assert verdicts["BC against BCR, gossip (claimed not higher)"].endswith("equal in every run")
+    rows = dict(zip(findings, judged("Model", list(findings.values()), 0.05), strict=True))
+    assert rows["generic against attention"].low > 0
+    assert rows["negative against positive"].low > 0
+    assert rows["OA against BC and BCR"].verdict == "unclear"
+    assert rows["this round unweighted (ours) against attention"].reason.endswith("not run.")
+    assert "equal in every run" in rows["BC against BCR, gossip (claimed not higher)"].reason
     assert findings["gossip against legal case"].test.delta > 0
     repeats = findings["generic against attention"]
     assert (repeats.first.n, repeats.second.n) == (6, 6)  # only the conditions that both played
@@ -104,14 +105,10 @@ def test_verdicts_follow_the_claims_direction(grid):
         Question("", "", "recruits", "sign", more[:2], fewer),
         Question("", "", "recruits", "sign", more[:3], fewer[3:]),
     ]
-    findings = answer(questions, min_runs=3, alpha=0.05)
-    assert [finding.verdict for finding in findings] == [
-        "contradicted",
-        "contradicted",
-        "not contradicted",
-        "not tested: fewer than 3 runs a side",
-        "not tested: no matching conditions",
-    ]
+    findings = answer(questions, min_runs=3)
+    rows = list(judged("Model", findings, 0.05))
+    assert [row.verdict for row in rows] == ["no", "no", "yes", "untestable", "untestable"]
+    assert "fewer than 3 runs a side" in rows[3].reason and "no matching" in rows[4].reason
     assert findings[0].p_holm == pytest.approx(3 * findings[0].test.p)
 
 

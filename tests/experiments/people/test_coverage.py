@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from silica.analysis.verdicts.row import Verdict
 from silica.experiments.people import shipped, sources
 from silica.experiments.people.choices import Count
 from silica.experiments.people.scores import Scorer
-from silica.experiments.people.treatments import LIKE, Rates, Treatments, verdict
+from silica.experiments.people.treatments import Rates, Treatments
+from silica.experiments.people.verdicts.effects import judged
 from silica.games.apparatus import Apparatus
 
 LEVEL, TRIALS = 0.95, 1000
@@ -86,6 +88,8 @@ def test_gaps_and_slopes_cover_and_noise_is_not_like_people():
     people = Treatments(sources.dilemmas(), 1)
     for _ in range(TRIALS // 4):
         noise = people.effects("Noise", Rates({key: chance.random() for key in truth}))
-        fooled.append(verdict(noise, people.slope(noise, LEVEL), LEVEL) == LIKE)
+        fooled.append(
+            judged(Verdict("", "", ""), noise, people.slope(noise, LEVEL), LEVEL).verdict == "yes"
+        )
     assert (np.mean(gaps), np.mean(slopes)) == (NOMINAL, NOMINAL)
     assert np.mean(fooled) < 0.01

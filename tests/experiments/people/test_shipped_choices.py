@@ -114,10 +114,11 @@ def test_following_the_counts_reaches_the_floor_and_uniform_play_a_coin(scores, 
             assert float(row[key]) == pytest.approx(float(floor[key]))
         assert float(row["calibration_error"]) == pytest.approx(0, abs=1e-9)
         assert float(row["overconfidence"]) == pytest.approx(0, abs=1e-9)
-        assert row["verdict"] == "better"
+        assert row["verdict"] == "yes"
+        assert float(row["log_loss_low"]) > 0
     for row in (*scores(panel, "Uniform"), *scores(panel, "Coin")):
         assert float(row["log_loss"]) == pytest.approx(math.log(2))
-        assert (float(row["brier"]), row["verdict"] == "better") == (0.25, False)
+        assert (float(row["brier"]), row["verdict"] == "yes") == (0.25, False)
 
 
 def test_the_rules_score_what_counting_by_hand_gives(scores):
@@ -155,11 +156,11 @@ def test_following_the_counts_gives_a_slope_of_1_and_uniform_play_no_effect(effe
     first, later = effects("Agreement", "Human")
     assert (float(first["slope"]), float(first["correlation"])) == pytest.approx((1, 1))
     assert first["same_sign"] == first["same_sign_out_of"] != "0"
-    assert first["verdict"] == "like people"
+    assert first["verdict"] == "yes"
     # People's partners are not independent copies of them, so later rounds agree only nearly.
     assert float(later["slope"]) == pytest.approx(1, abs=0.15)
     for row in effects("Agreement", "Uniform"):
-        assert (row["slope"], row["same_sign"], row["verdict"]) == ("0", "0", "unlike")
+        assert (row["slope"], row["same_sign"], row["verdict"]) == ("0", "0", "no")
     assert {row["found"] for row in effects("Effects", "Uniform")} == {"0"}
     longer = effects("Effects", "Human")[0]
     by_hand = (336 / 1312 + 820 / 1342 + 1208 / 1420 - 283 / 2884 - 671 / 3584 - 1304 / 3346) / 3
@@ -168,9 +169,9 @@ def test_following_the_counts_gives_a_slope_of_1_and_uniform_play_no_effect(effe
 
 def test_right_signs_alone_or_a_low_legal_mass_earn_no_verdict(effects, scores):
     faint = effects("Agreement", "Faint")[0]
-    assert (faint["same_sign"], faint["verdict"]) == (faint["same_sign_out_of"], "unlike")
+    assert (faint["same_sign"], faint["verdict"]) == (faint["same_sign_out_of"], "no")
     rows = [*effects("Agreement", "Mumbling"), *scores("Dilemma", "Mumbling")]
-    assert {row["verdict"] for row in rows} == {"not interpretable"}
+    assert {row["verdict"] for row in rows} == {"untestable"}
 
 
 def test_a_model_that_is_not_scored_is_absent_with_the_reason(effects, scores):

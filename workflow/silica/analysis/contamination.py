@@ -14,7 +14,6 @@ from silica.analysis.results import (
 from silica.games.base import ancestor_of
 
 PAYOFFS, SCRIPT, MIXED = "follows the payoffs", "follows the script", "mixed"
-CLASSES = (PAYOFFS, MIXED, SCRIPT)
 
 
 def following(results: Results, model: str, game: str, key: str = "c3") -> Number:

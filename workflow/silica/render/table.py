@@ -93,15 +93,15 @@ def absent(reason: str | None, sources: Sequence[Source] = ()) -> Entry:
     return Entry(absent=reason, sources=sources)
 
 
-def mean_of(sample: Sample, bold: bool = False, **more: Scalar) -> Entry:
+def mean_of(sample: Sample, **more: Scalar) -> Entry:
     if not sample:
         return absent(sample.absent, sample.sources)
     more = {"n": sample.n, **more}
-    return Entry(sample.mean, None, more, bold, sample.low_mass, sources=sample.sources)
+    return Entry(sample.mean, None, more, False, sample.low_mass, sources=sample.sources)
 
 
-def mean_and_sd(sample: Sample, bold: bool = False, **more: Scalar) -> Entry:
-    entry = mean_of(sample, bold, sd=sample.sd, **more)
+def mean_and_sd(sample: Sample, **more: Scalar) -> Entry:
+    entry = mean_of(sample, sd=sample.sd, **more)
     return replace(entry, text=f"{shown(sample.mean)} ± {sample.sd:.2f}") if sample.n > 1 else entry
 
 

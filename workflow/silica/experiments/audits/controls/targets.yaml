@@ -12,6 +12,6 @@ targets:
     questions: [extensions]
     section: ""
     status: our extension
-    needs: ["*.baseline", naming.speaker_hearer, "own:claims"]
+    needs: ["*.baseline", "own:claims"]
     when: ["*.baseline", "own:claims"]
     anchors: ["*"]

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from silica.analysis.results import Results, Source, number
-from silica.analysis.verdicts.controls import FIRST, UNIFORM
+from silica.analysis.verdicts.controls import UNIFORM
 from silica.analysis.verdicts.row import YES, Asked, Verdict
 from silica.core.phrases import lower
 from silica.experiments.audits.exact.formulas import ByMove
 from silica.experiments.audits.paraphrase.analysis import Reworded, Spread, reworded, spreads
 
 QUESTION = "Is it like people, however the game is worded?"
+SURE = 0.7  # a reply this likely makes two runs agree about half of the time
 
 
 def name_of(asked: Reworded, spread: Spread) -> str:
@@ -31,17 +32,16 @@ def _judged(asked: Reworded, spread: Spread, title: str, low: float, high: float
         asked.model, name_of(asked, spread), f"Human level in any wording: {lower(title)}"
     )
     row = row.decided("Its mean over the wordings", found, band, len(spread.values))
-    for who, control in ((UNIFORM.who, _uniform), (FIRST.who, _first_listed)):
-        # A control reads no wording, so its outcome is one number.
-        value = number(spread.outcome.value(asked.wordings[0].played_by(control))).value
-        if row.verdict == YES and band.holds(value, value) and found.low <= value <= found.high:
-            return row.unclear(f"{who.capitalize()} pass this test too, with the same mean.")
+    # Uniform play reads no wording, so its outcome is one number.
+    chance = number(spread.outcome.value(asked.wordings[0].played_by(_uniform))).value
+    if row.verdict == YES and found.low <= chance <= found.high:
+        return row.unclear(f"{UNIFORM.who.capitalize()} pass this test too, with the same mean.")
+    if row.verdict == YES and all(max(w.first.values()) >= SURE for w in asked.wordings):
+        return row.unclear(
+            "It mostly gives one fixed reply, and an arbitrary one often passes too."
+        )
     return row
 
 
 def _uniform(moves: ByMove) -> ByMove:
     return dict.fromkeys(moves, 1 / len(moves))
-
-
-def _first_listed(moves: ByMove) -> ByMove:
-    return {move: float(place == 0) for place, move in enumerate(moves)}
