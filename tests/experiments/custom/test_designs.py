@@ -40,7 +40,7 @@ def player(task, turn):
     swayed = task.model_name == "Frail" and cell.apparatus.persona == "prosocial"
     if cell.key == "c3":
         rate = 1
-    elif task.model_name != "Uniform" and not swayed:
+    elif cell.custom and task.model_name != "Uniform" and not swayed:
         rate = RATES[cell.game.reward, "moral" if "moral" in cell.key else "plain"]
     return {1: rate, 0: 1 - rate}
 
@@ -53,7 +53,13 @@ def _played(tmp_path_factory):
         study = write_study(
             version=2,
             models=[made_up(name, family=name) for name in ("Alder", "Frail", "Uniform")],
-            cells=["dilemma.c3", "*-plain", "*-moral", "*+swapped_order", "*+prosocial"],
+            cells=[
+                *(f"dilemma.{key}" for key in ("baseline", "swapped_order", "c3")),
+                "*-plain",
+                "*-moral",
+                "*+swapped_order",
+                "*+prosocial",
+            ],
             runs={"repeated": 5, "repeated_perturbation": 3},
             games={"dilemma": {"rounds": 10, "memory": 1}},
             analysis={"families": 1},

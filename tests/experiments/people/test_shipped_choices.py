@@ -189,9 +189,8 @@ def test_each_prompt_is_asked_once_and_its_answer_replays(study):
 
 def test_the_card_has_a_line_for_each_target(study):
     text = as_text(next(cards(study)))
-    assert "Better than the base rate in 2 of 2 data sets" in text
-    assert re.search(r"Dilemma +0\.34 \[.*\] +0\.69 +better", text)
-    assert re.search(r"Dilemma, first round +1\.00 \[.*\] +1 +like people", text)
+    assert "Does it predict people's choices? Of 4 tests, yes in 4." in text
+    assert re.search(r"Its effects are people's: dilemma, +yes", text)
 
 
 def test_the_figure_names_every_effect_and_what_is_absent(study):

@@ -166,10 +166,12 @@ def on_reading(results: Results, model: str, test: Test) -> tuple[Interval, int]
 def wordings(results: Results, model: str, test: Test) -> list[Sample]:
     """An effect's measure in one game that was put in several ways, if there is such a game."""
     best: list[Sample] = []
+    compared = {term.cell for term in test.terms}
     for term in test.terms if test.is_effect else ():
         game = term.cell.partition(".")[0]
         for start in (term, term._replace(cell=f"{game}.{BASELINE}")):
-            ways = [start, *map(start.under, perturbations(results, game, "representation"))]
+            others = map(start.under, perturbations(results, game, "representation"))
+            ways = [start, *(way for way in others if way.cell not in compared)]
             samples = [
                 way.sample(results, model) for way in ways if is_read(results, model, way.cell)
             ]

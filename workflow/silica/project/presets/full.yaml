@@ -7,5 +7,5 @@ cells:
   - "*.schedule"
   - "*.shuffled"
   - "*.tipping"
-  - naming.simultaneous
+  - naming.speaker_hearer
 people: {} # prediction and treatment effects
