@@ -12,7 +12,6 @@ from silica.games.apparatus import Apparatus, wording
 from silica.games.base import Game, ancestor_of
 from silica.games.catalogue import catalogue
 from silica.games.prompter import prompter_for
-from silica.games.shipped.naming import Naming
 from silica.games.words import Plain
 from silica.simulation.conformance import STYLES, require_conformance, trials
 from silica.study.cells import (
@@ -215,7 +214,6 @@ def with_words(added: CustomFile, cell: Cell) -> Apparatus:
         canonical = prompter_for(cell.game, Apparatus()).story
         given["story"] = {name: _passage(name, text, canonical) for name, text in story.items()}
     made = apparatus.with_words(given)
-    _check_pool(cell, given.get("story", {}).get("pool"))
     trials(replace(cell, apparatus=made))  # a name or a label that cannot be shows here
     return made
 
@@ -235,8 +233,3 @@ def _passage(name: str, given: Any, canonical: dict[str, Any]) -> Any:
         if isinstance(usual, list) and len(given) == len(usual):
             return given
     raise SilicaError(f"{name}: write it in the form of {usual}")
-
-
-def _check_pool(cell: Cell, pool: str | None) -> None:
-    if isinstance(cell.game, Naming) and pool is not None and len(pool.split()) < cell.game.names:
-        raise SilicaError(f"pool: give {cell.game.names} names or more, with spaces between")
