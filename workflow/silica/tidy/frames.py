@@ -15,7 +15,6 @@ from silica.study.study import Study, Task
 
 STORED: dict[str, Any] = SCHEMA | {UNSEEN: pl.Float64, PERSONA: pl.Int32, MEMBER: pl.String}
 STORED[PERSONA_ID] = pl.String
-KEYS = ("model", "cell", "game", "arm", "run")
 
 
 def played(study: Study, model: str = "*", cell: str = "*") -> list[Task]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from silica.core.chance import Stream
 from silica.core.errors import SilicaError
@@ -86,10 +86,8 @@ class Setting:
         return f"Release {'; '.join(told)}."
 
 
-class Choices(BaseModel):
+class Choices(Strict):
     """The keys that choose a setting. A level with no value is the paper's of that name."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     founders: Annotated[list[Founder], Field(min_length=2, max_length=MAX_FOUNDERS)] | None = None
     """Profiles, numbered from 1."""
