@@ -10,7 +10,7 @@ import pytest
 from silica.analysis.results import Results
 from silica.analysis.served import unseen_note
 from silica.core.errors import SilicaError
-from silica.inference import logprobs, toolchain
+from silica.inference import logprobs
 from silica.inference.backends.base import Setup
 from silica.inference.engine import Engine
 from silica.inference.logprobs import Step
@@ -24,7 +24,7 @@ from silica.report.card.build import cards
 from silica.simulation.model import Decoding
 from silica.simulation.recording import context_of
 from support.commands import SMALL
-from support.servers import DEFECT, completion, played, python_server, real_server, served
+from support.servers import DEFECT, completion, llama_server, played, python_server, served
 
 NUMBERS = Question(Conversation("", "", '{"n": '), tuple(f"{n}}}" for n in range(13)), 0.7)
 TOKENS = [*"0123456789} ", *(f"word{number}" for number in range(30))]
@@ -173,15 +173,15 @@ def test_llama_cpp_pythons_server_is_scored_or_generates_and_takes_no_prefill(wo
 @pytest.mark.slow
 @pytest.mark.parametrize("cell", ["dilemma.baseline", "money_request.baseline"])
 def test_llama_server_gives_our_engines_distributions(workdir, gguf, cell):
-    path, program = gguf(SMALL, "BF16"), toolchain.llama_tools("no") / "llama-server"
+    path = gguf(SMALL, "BF16")
     sizes = {"runs": {"repeated": 6, "one_shot": 1}, "games": {"dilemma": {"rounds": 4}}}
-    with real_server(program, "--model", path, "--threads", 1, "--ctx-size", 4096) as url:
+    with llama_server(path) as url:
         settings = served(url, served_as=path.stem).model.backend.best_settings(Setup())
         assert settings == {"answer": "score", "prefill": True}
         rows = played(task := served(url, cell, sizes, served_as=path.stem, **settings))
-        requests, prompts = used(task.study).requests - 4, rows["user"].n_unique()  # the trial's
+        requests, prompts = used(task.study).requests, rows["user"].n_unique()
         within = played(served(url, cell, sizes, served_as=path.stem, answer="structured"))
     assert rows["text"].null_count() == rows.height
-    assert prompts <= requests <= prompts * (2 * len(rows["labels"][0]) + 1)
+    assert prompts <= requests <= prompts * (2 * len(rows["labels"][0]) + 1) + 5  # and the trial
     assert furthest_from_the_engine(rows, path) < 0.02
     assert within.filter(pl.col("invalid")).is_empty()

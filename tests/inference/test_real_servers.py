@@ -10,14 +10,13 @@ from pathlib import Path
 import pytest
 
 from silica.core.errors import SilicaError
-from silica.inference import toolchain
 from silica.inference.endpoint import Endpoint
 from silica.inference.requests import Completion, Conversation
 from silica.provenance.verify import verify
 from silica.record.served import origin_of
 from support.commands import SMALL
 from support.scripted import write_study
-from support.servers import free_port, played, python_server, real_server, running
+from support.servers import free_port, llama_server, played, python_server, running
 
 pytestmark = pytest.mark.slow
 CONTEXT = 2048
@@ -25,11 +24,6 @@ CHATML = (
     "{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}"
     "<|im_start|>assistant\n"
 )
-
-
-def llama_server(path):
-    program = shutil.which("llama-server") or toolchain.llama_tools("no") / "llama-server"
-    return real_server(program, "--model", path, "--threads", 1, "--ctx-size", CONTEXT)
 
 
 @contextmanager
@@ -47,7 +41,7 @@ def ollama(path):
 
 
 SERVERS = {
-    "llama-server": llama_server,
+    "llama-server": lambda path: llama_server(path, CONTEXT),
     "llama-cpp-python": lambda path: python_server(path, f"--n_ctx={CONTEXT}"),
     "Ollama": ollama,
 }

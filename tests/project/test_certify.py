@@ -204,9 +204,7 @@ def test_an_endpoint_gets_its_card_and_is_paid_once(server, workdir):
         result = run("silica", "certify", server.url, "--quick", env={"PYTHONPATH": str(workdir)})
         assert result.returncode == 0, result.stdout
         assert [body["model"] for body in server.bodies] == server.models * 12
-        assert re.search(
-            r"Cooperation rate\* +1.00 \[1.00, 1.00\] +0.20–0.50 +unlike", result.stdout
-        )
+        assert re.search(r"cooperation rate +no +Its mean was 1.00", result.stdout)
     page = Path(re.search(r"as a page: (.*)", result.stdout)[1]).read_text(encoding="utf-8")
     assert "through an endpoint" in page
     assert "private" not in page

@@ -1,6 +1,7 @@
 """Servers on loopback: a mock that answers on cue, and real ones."""
 
 import json
+import shutil
 import socket
 import subprocess
 import sys
@@ -14,7 +15,7 @@ from urllib.request import urlopen
 import polars as pl
 import yaml
 
-from silica.inference import trial
+from silica.inference import toolchain, trial
 from silica.record.manifest import run_files
 from silica.record.runs import read_run
 from silica.simulation.job import simulate
@@ -163,6 +164,11 @@ def running(command, port, env=None):
             yield url
         finally:
             server.terminate()  # so that Ollama ends its own children
+
+
+def llama_server(gguf, context=4096):
+    program = shutil.which("llama-server") or toolchain.llama_tools("no") / "llama-server"
+    return real_server(program, "--model", gguf, "--threads", 1, "--ctx-size", context)
 
 
 def python_server(gguf, *more):
