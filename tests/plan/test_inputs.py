@@ -89,7 +89,7 @@ def test_a_plan_holds_no_folder_and_no_secret(workdir):
     own["populations"] = {"town": {"file": str(workdir / PEOPLE), "template": "Aged {Alter}."}}
     OWN.write_text(yaml.safe_dump(own))
     write(  # as a game that reads a file would name it
-        "games/guessing.py", write_game() + f"\nNOTES = {str(workdir / 'notes.txt')!r}\n"
+        "games/guessing.py", write_game() + f"\nNOTES = '{workdir}/notes.txt', '{workdir}/'\n"
     )
     freeze(served(api_key=SECRET, headers={"token": SECRET}, top_k=5))
     text = PLAN.read_text()

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
+from silica import __version__
 from silica.plan.frozen import frozen_plan
 from silica.plan.snapshot import publishable, snapshot
 from silica.study.study import Study
@@ -30,6 +31,8 @@ def changes(study: Study) -> list[Change]:
     groups: dict[Change, list[str]] = defaultdict(list)
     today = snapshot(study)
     for topic, planned in publishable(frozen.plan).items():
+        if topic == "targets" and frozen.silica != __version__:
+            continue  # a release adds and retitles targets; each says whether it was planned
         found = list(_differences(planned, today.get(topic, {})))
         explained = {place[0] for place, _, _ in found if "examples" in place}
         for place, was, became in found:

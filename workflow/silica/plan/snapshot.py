@@ -26,7 +26,7 @@ OF_A_MODEL = {"revision", "quantisation", "format", "thinking", "family", "reque
 OF_AN_ANCHOR = {"title", "game", "cell", "measure", "value", "range", "distribution", "margin"}
 BUDGETS = {"step_by_step_tokens", "thinking_tokens", "reply_tokens"}
 # In a game's code, the folders of a path from the root or from home, such as a DataFile's.
-QUOTED_FOLDER = re.compile(r"""(?<=['"])~?/([^'"/\n]+/)+(?=[^'"/\n]+['"])""")
+QUOTED_FOLDER = re.compile(r"""(?<=['"])~?/([^'"/\n]+/)+""")
 
 
 @cache
