@@ -115,7 +115,7 @@ def test_contrasts_and_counts_are_reported(study):
     tests = list(csv.DictReader(io.StringIO(stat_tests_text(study))))
     assert [row["cell"] for row in tests] == ["guessing.trader", "guessing.above"]
     assert float(tests[0]["p"]) == pytest.approx(2 / 252)
-    assert all(row["registration"].endswith("outside the plan") for row in tests)
+    assert all(row["registration"].endswith("no plan was frozen") for row in tests)
     (roster,) = rows_of(study, "own_roster")[None]
     assert (roster["cells"], roster["runs"], roster["calls"]) == ("3", "15", str(15 * 3 * 2))
     assert "Own roster" in texts(study, "table_s1")[1]
