@@ -98,6 +98,7 @@ LINES = {
     "table": "source,target\n1,2\n2,3\n3,10\n",
     "comments": "# Who knows whom\nsource,target\n1,2\n# a, b, c\n#2,10\n2,3\n3,10\n",
     "weights": "Source;Target;Weight\n1;2;1\n2;3;0,5\n3;10;2\n1;10;0\n",
+    "three decimals": "source,target,weight\n1,2,1.125\n2,3,2.333\n3,10,1\n1,10,0\n",
     "spellings": "source,target\n01,2\n2.0,3\n003,10\n",
     "names": "source,target\nAnn,Bo\nbo,Cy\nCy,Di\n",
     "plain": "# ties\n% more\n1 2\n2\t3  # cousins\n\n3 10\n",
@@ -135,6 +136,7 @@ def test_other_columns_can_be_named():
         (saved(nx.write_gexf, WEIGHTED), "or GraphML"),
         (saved(nx.write_pajek, nx.path_graph(4)), "or GraphML"),
         ("0 1 0 0\n1 0 1 0\n0 1 0 1\n0 0 1 0\n", "or GraphML"),
+        ("1 2 3\n2 4\n3 4\n", "or GraphML"),
         ("from,to\n1,2\n2,3\n3,4\n", "Name the two ends under `columns`"),
         ("source,target\n1,2\n2,NA\n", "line 3: target 'NA' is missing"),
         ("source,target\n1,2\n2,02\n", "line 3: target '02' is tied to itself"),
@@ -142,7 +144,7 @@ def test_other_columns_can_be_named():
         ("1 2 1\n2 3 1\n3 4 1\n4 5 0\n", "line 4: target '5' has no tie"),
         (saved(nx.write_graphml, nx.empty_graph(2)), "'0' has no tie"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_faulty_edge_list_is_refused_with_the_fix(content, message):
     with pytest.raises(SilicaError, match=f"^ties.*{re.escape(message)}"):

@@ -10,9 +10,10 @@ import pyreadstat
 import pytest
 
 from silica.core.errors import SilicaError
+from silica.study.anchors import custom_anchors
 from silica.study.custom import Data
 from silica.study.human.summary import summarise
-from support.custom_work import write
+from support.custom_work import write, write_own
 
 pytestmark = pytest.mark.usefixtures("workdir")
 
@@ -91,6 +92,11 @@ def test_ztree_s_faults_name_the_line_or_the_tables():
         read(ZTREE["as written"](), sheet="contract")
 
 
+def test_a_row_that_lost_ztree_s_first_fields_is_not_passed_over():
+    with pytest.raises(SilicaError, match="line 6 fits no header"):
+        read(text([*SESSION[:5], ["", "", "", 1, 3, 1, 9]]), scale=10)
+
+
 NAMES = ["StartDate", "Status", "ResponseId", "DistributionChannel", "Q7"]
 TEXTS = ["Start Date", "Response Type", "Response ID", "Distribution Channel", "You give,\nof 10:"]
 IDS = [f'{{"ImportId":"{name}"}}' for name in NAMES]
@@ -131,6 +137,15 @@ def test_questions_are_found_without_qualtrics_own_columns():
     assert read("Q1,Q2\nwhy not?,1\ncook,1\n", column="Q2").rows == 2
 
 
+@pytest.mark.parametrize(("name", "first"), [("finished", "finished"), ("Q1", "What is this for?")])
+def test_a_first_participant_is_not_taken_for_a_header(name, first):
+    assert read(f"{name},gift\n{first},1\nno,0\n").mean == 0.5
+
+
+def test_a_heading_may_run_over_lines():
+    assert read('id,"Your trade?\nBe brief",gift\n1,cook,1\n2,pilot,0\n').mean == 0.5
+
+
 def test_a_filter_can_keep_previews():
     kept = {"Status": "Survey Preview"}
     assert read(text(EXPORTS["three rows"]), column="Q7", scale=10, filter=kept).mean == 1
@@ -153,6 +168,40 @@ def test_values_that_miss_a_label_are_refused_with_the_labels(values):
 def test_raw_codes_beside_values_are_refused_in_text_too(cells, values):
     with pytest.raises(SilicaError, match="gift '0' is not under `values`"):
         read("\n".join(["gift", *cells.split()]), values=values)
+
+
+@pytest.mark.parametrize(
+    ("labels", "cell"),
+    [
+        ({1: "Nothing", 2: "$5", 3: "$10"}, "Nothing"),
+        ({1: "0 tokens", 2: "5 tokens", 3: "10 tokens"}, "0 tokens"),
+        ({1: "Yes", 2: "No", 3: "Not sure"}, "Not sure"),
+    ],
+)
+def test_a_code_that_only_numbers_its_label_is_no_amount(labels, cell):
+    with pytest.raises(SilicaError, match=f"gift '{cell}' is not under `values`"):
+        read(stata([1, 2, 3], labels), scale=10)
+
+
+def test_codes_that_are_amounts_may_have_labels():
+    assert read(stata([0, 5, 10], {0: "Nothing", 5: "5 tokens"}), scale=10).mean == 0.5
+    assert read(stata([1, 2, 2, 2], {1: "Yes", 2: "No"})).mean == 0.25
+
+
+def cooperation(content, **data):
+    data |= {"file": str(write("moves", content)), "column": "gift"}
+    write_own(anchors={"ours": {"title": "C", "citation": "Us", "game": "dilemma", "data": data}})
+    return custom_anchors()["ours"].value
+
+
+def test_the_game_s_own_words_count_before_a_file_s_codes():
+    assert cooperation(stata([0, 1, 1, 1], {0: "Cooperate", 1: "Defect"})) == 0.25
+    assert cooperation("gift\ncooperate\ndefect\ndefect\ndefect\n") == 0.25
+    assert cooperation(stata([1, 0, 0, 0], {1: "Cooperated", 0: "Defected"})) == 0.25
+    with pytest.raises(SilicaError, match="'Cooperated' is not under `values`"):
+        cooperation(stata([0, 1, 1, 1], {0: "Cooperated", 1: "Defected"}))
+    with pytest.raises(SilicaError, match="'1' is not under `values`"):
+        cooperation("gift\n0\n1\n", values={0: "cooperate"})
 
 
 def test_values_may_translate_one_word_among_numbers():
@@ -191,6 +240,10 @@ def test_one_id_is_one_cluster_however_it_is_written(pairs, clusters):
 def test_a_row_is_a_total_only_if_it_sums_up(foot, dropped):
     found = read(f"job,gift\nbaker,2\nnurse,7\nclerk,3\n{foot}\n", scale=10)
     assert found.dropped.get("row of totals", 0) == dropped
+
+
+def test_a_treatment_named_like_a_total_keeps_its_rows():
+    assert read("rule,gift\nminimum,1\nminimum,1\nmedian,0\nmedian,0\n").n == 4
 
 
 def test_a_missing_code_does_not_pass_a_bound_in_silence():

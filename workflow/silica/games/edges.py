@@ -8,7 +8,7 @@ import polars as pl
 
 from silica.core.errors import SilicaError
 from silica.core.tables import formats
-from silica.core.tables.cells import heading
+from silica.core.tables.cells import NUMBER, heading
 from silica.core.tables.labs import Row
 from silica.core.tables.sheets import sheet_of
 from silica.core.tables.source import Source
@@ -37,8 +37,9 @@ class Edges(DataFile):
         table.drop(table.openings.str.contains(r"^\s*[#%]"), "comment")
         one, other = map(table.ids, self.columns)
         if table.has(weight):
-            weights = table.numbers(weight, "correct it")
-            table.refuse(weight, weights.fill_null(-1) < 0, "is no weight; write 0 or more")
+            weights = table[weight][NUMBER]  # only 0 matters, so 1.250 may be read either way
+            problem = "is no weight; write 0 or more, or rename the column"
+            table.refuse(weight, weights.fill_null(-1) < 0, problem)
             tied = pl.concat(ends.filter(table.kept & (weights > 0)) for ends in (one, other))
             for name, ends in zip(self.columns, (one, other), strict=True):
                 table.refuse(name, ~ends.is_in({*tied}), "has no tie; give it one, or remove it")
@@ -71,6 +72,7 @@ class Edges(DataFile):
     def _listed(self, text: str) -> Iterator[Row]:
         import networkx as nx
 
+        widths = set()
         for number, line in enumerate(text.splitlines(), 1):
             line = line.partition("#")[0].strip()
             if not line or line.startswith("%") or heading(line).startswith("_".join(self.columns)):
@@ -78,6 +80,9 @@ class Edges(DataFile):
             fields = True if "{" in line else [(self.weight or "weight", str)]
             marks = None if "{" in line else next((m for m in ",;\t" if m in line), None)
             (edge,) = nx.parse_edgelist([line], None, marks, data=fields).edges.data()
+            widths.add("{" in line or 2 + len(edge[2]))
+            if len(widths) > 1:
+                raise ValueError("a list of each node's neighbours, whose second is no weight")
             yield number, self._tie(*edge)
 
     def _tie(self, one: str, other: str, data: dict[str, Any]) -> list[str]:

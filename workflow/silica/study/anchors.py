@@ -1,6 +1,7 @@
 """Human anchors and published tables, read from `anchors/` with their provenance."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -8,11 +9,12 @@ from pydantic import Field, model_validator
 from silica.core.errors import SilicaError
 from silica.core.reading import Name, Share, Strict, suggestion, validate
 from silica.games.apparatus import Apparatus
+from silica.games.base import Game
 from silica.games.labels import labels_of
 from silica.games.rehearsal import longest_run, trial
 from silica.stats.clustered import Estimate
 from silica.study.cells import BASELINE, game_named
-from silica.study.custom import CUSTOM_FILE, CustomFile, Data, DeclaredAnchor, read_custom
+from silica.study.custom import CUSTOM_FILE, CustomFile, DeclaredAnchor, read_custom
 from silica.study.effects import design_named, planned_effects
 from silica.study.human.answers import Split
 from silica.study.human.cited import Cited, Text, with_shipped
@@ -175,8 +177,12 @@ def _custom(
             raise SilicaError(f"{where}.data.scale: a distribution's choices have none; remove it")
         if data.summary == "distribution" and data.cluster is not None:
             raise SilicaError(f"{where}.data.cluster: only a mean's error uses it; remove it")
+        labels = {}
+        if (played := (shipped or given).game) and data.scale == 1:
+            game = game_named(played, CUSTOM_FILE, f"anchors.{name}.game")()
+            labels = _labels(game, (shipped or given).measure, data.summary == "distribution")
         try:
-            summary = summarise(data, split, _labels(given, shipped, data))
+            summary = summarise(data, split, labels)
         except SilicaError as error:
             raise SilicaError(f"{where}.data: {error}") from None
         keys |= {"distribution": summary.counts} if summary.counts else {"value": summary.mean}
@@ -208,22 +214,18 @@ def _custom(
     return validate(Anchor, keys, CUSTOM_FILE, "anchors", name)
 
 
-def _labels(given: DeclaredAnchor, shipped: Anchor | None, data: Data) -> dict[str, float]:
+@cache
+def _labels(game: Game, measure: str | None, counted: bool) -> dict[str, float]:
     """What each option's label counts as: in a mean, the measure if everyone chose that option."""
-    if not any(isinstance(target, str) for target in data.values.values()):
-        return {}
-    game = game_named(shipped.game if shipped else str(given.game), CUSTOM_FILE, "game")()
     options = {w: n for words in labels_of(game, Apparatus()).values() for w, n in words.items()}
-    if data.summary == "distribution":
+    if counted:
         return dict(options)
-    measure = (shipped or given).measure or game.primary
     runs = {
-        word: trial(game, 0, dict.fromkeys(range(longest_run(game)), n))
-        for word, n in options.items()
+        w: trial(game, 0, dict.fromkeys(range(longest_run(game)), n)) for w, n in options.items()
     }
-    levels = {word: game.outcomes(decisions).get(measure) for word, decisions in runs.items()}
+    levels = {word: game.outcomes(run).get(measure or game.primary) for word, run in runs.items()}
     shares = {word: level for word, level in levels.items() if isinstance(level, int | float)}
-    return shares if set(shares.values()) == {0, 1} and data.scale == 1 else {}
+    return shares if set(shares.values()) == {0, 1} else {}
 
 
 def shipped_anchors() -> dict[str, Anchor]:

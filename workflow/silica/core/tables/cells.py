@@ -16,6 +16,7 @@ TEXT, CODE, KEY, NUMBER, AMBIGUOUS = map(pl.col, ("text", "code", "key", "number
 # A dash or "none" is left out, since it may as well mean 0.
 BLANKS = ["", "na", "n/a", "n.a.", "#n/a", "#na", "#nv", "<na>", "nan", "null", "\\n", "."]
 TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+STORED = pl.col("stored")  # the code, as a number
 BLANK = KEY.is_in(BLANKS)
 FAILED = KEY.str.contains(r"^(#\D\S*[!?]|-?inf(inity)?)$")  # a calculation, as in #REF!
 LABELLED = (CODE != "") & (CODE != TEXT)

@@ -69,7 +69,7 @@ def ztree_tables(rows: Iterable[Row], file: str) -> dict[str, tuple[list[str], l
     columns: dict[str, dict[str, None]] = {}
     records: dict[str, list[tuple[int, dict[str, str]]]] = {}
     for line, cells in rows:
-        if len(cells) < 4 or not cells[1].isdecimal():
+        if not any(cells[3:]):
             continue
         if cells[3][:1].isalpha():
             headers[cells[2]] = ["ztree.session", "ztree.treatment", *cells[2:]]
@@ -93,6 +93,8 @@ def qualtrics_questions(header: Sequence[str], below: Sequence[Row]) -> tuple[li
     pairs = dict(zip(map(heading, header), map(heading, texts), strict=False))
     asked = [text for name, text in pairs.items() if re.match(r"q\d", name)]
     questions = all("_" in text for text in asked) and any(text.endswith("?") for text in asked)
-    if any(has_ids) or questions or pairs.items() & QUALTRICS.items():
+    # A participant may answer with a question, or be "finished". No question is a bare number.
+    is_somebody = any(re.fullmatch(r"[\d.,-]+", text) for text in texts)
+    if any(has_ids) or ((questions or pairs.items() & QUALTRICS.items()) and not is_somebody):
         return [] if has_ids[0] else texts, 1 + has_ids[1]
     return [], 0

@@ -46,6 +46,8 @@ def in_text(text: str, source: Source, column: str) -> Sheet:
     tops = {mark: list(islice(each_alone(mark), TITLE_ROWS)) for mark in DELIMITERS}
     for mark in filter(lambda mark: labs.is_ztree(tops[mark]), tops):
         return _ztree(each_alone(mark), source, "line")
+    for mark, top in tops.items():  # a question in the header may run over several lines
+        top.append((1, next(csv.reader(islice(lines(), TITLE_ROWS), delimiter=mark), [])))
     headers = {mark: _header(top, column) for mark, top in tops.items()}
     mark = max(headers, key=lambda mark: _fitness(headers[mark], column))
     line, names = headers[mark]

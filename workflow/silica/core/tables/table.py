@@ -21,6 +21,7 @@ from silica.core.tables.cells import (
     LABELLED,
     NAMED,
     NUMBER,
+    STORED,
     TEXT,
     Column,
     among,
@@ -173,7 +174,7 @@ class Table:
     def matches(self, name: str, values: Collection[Value]) -> pl.Series:
         for value in (value for value in values if type(value) in (int, float)):
             self.refuse(name, AMBIGUOUS & ~KEY.is_in(list(map(plain, values))), SET_DECIMAL)
-            twofold = LABELLED & ~NAMED & pl.col("stored").eq(value) & NUMBER.ne(value)
+            twofold = LABELLED & ~NAMED & STORED.eq(value) & NUMBER.ne(value)
             problem = f"has the code {value}, which may also be a label; write labels, in quotes"
             self.refuse(name, twofold, problem)
         return self[name][among(values)]
@@ -251,7 +252,9 @@ class Table:
                 openings = self.openings.filter(above)
                 apart = re.fullmatch(f"{TOTAL}|{SPREADS}", label) or self._sums_up(row, above)
                 numbered = len(openings) and openings.str.contains(r"^\s*\d").all()
-                if self.openings[row] not in openings and (apart or numbered):
+                # A word that opens other rows too, such as the treatment "median", is a value.
+                alone = self.lines.filter(self.openings == self.openings[row]).n_unique() == 1
+                if alone and (apart or numbered):
                     found.append(row)
         return self.lines.is_in(self.lines.gather(found).to_list())
 

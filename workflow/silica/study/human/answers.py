@@ -1,6 +1,6 @@
 """What anchors and decisions share: people's answers as numbers, each in a cell of a design."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -11,12 +11,13 @@ from pydantic import Field
 from silica.core.errors import SilicaError
 from silica.core.files import checksum
 from silica.core.reading import Strict, read_stored, suggestion
-from silica.core.tables.cells import CODE, LABELLED, NAMED, TEXT, plain
+from silica.core.tables.cells import CODE, KEY, LABELLED, NAMED, NUMBER, STORED, TEXT, TRUTH, plain
 from silica.core.tables.source import Filter, Value, stamp
 from silica.core.tables.table import Table, by_reason
 from silica.study.custom import Data
 
 MAX_SHOWN = 12  # distinct answers that `silica check` counts one by one
+Values = Mapping[Value, float | str]
 
 
 class Split(NamedTuple):
@@ -97,9 +98,7 @@ def account(table: Table, key: str, name: str, numbers: pl.Series) -> dict[str, 
     }
 
 
-def answers_in(
-    table: Table, name: str, values: Mapping[Value, float | str], labels: Mapping[str, float]
-) -> pl.Series:
+def answers_in(table: Table, name: str, values: Values, labels: Mapping[str, float]) -> pl.Series:
     """A column's answers, null where missing. `labels` are the game's words for its options."""
     known = {plain(label): number for label, number in labels.items()}
     cases = []
@@ -113,13 +112,15 @@ def answers_in(
     cases += [pl.when(table.matches(name, [w]) & ~absent).then(n) for w, n in labels.items()]
     nothing = pl.repeat(None, len(absent), dtype=pl.Float64)
     coded = pl.select(pl.coalesce(*cases, nothing)).to_series()
-    _refuse_fallback(table, name, coded.is_not_null(), values)
+    _refuse_fallback(table, name, coded.is_not_null(), values, labels)
     fix = "correct it, give it a number under `values`, or list it under `missing`"
     return coded.fill_null(table.numbers(name, fix, coded.is_null()))
 
 
-def _refuse_fallback(table: Table, name: str, coded: pl.Series, values: Iterable[Value]) -> None:
-    """Refuse raw codes beside answers that are translated: the two need not mean the same."""
+def _refuse_fallback(
+    table: Table, name: str, coded: pl.Series, values: Values, labels: Mapping[str, float]
+) -> None:
+    """Refuse a raw code where other answers, or its own label, show that it is no amount."""
     column, answered = table[name], coded | ~table.absent(name)
     with_code = pl.when(LABELLED).then(pl.format("{} ({})", TEXT, CODE)).otherwise(TEXT)
     cells = pl.DataFrame({"cell": column[with_code], "named": column[NAMED], "coded": coded})
@@ -127,10 +128,17 @@ def _refuse_fallback(table: Table, name: str, coded: pl.Series, values: Iterable
     left, translated = cells.filter(~pl.col("coded")), cells["coded"].sum()
     listing = ", ".join(cells["cell"].head(30))
     problem = f"is not under `values`; add it there or under `missing`. The file has: {listing}"
-    if values and not 0 < translated <= left.height:  # it names none of the answers, or most
-        table.refuse(name, answered & ~coded, problem)
-    if translated:
-        table.refuse(name, answered & ~coded & column[NAMED], problem)
+    raw, in_words = answered & ~coded, any(isinstance(target, str) for target in values.values())
+    if in_words or (values and not 0 < translated <= left.height):  # it names none, or most
+        table.refuse(name, raw, problem)
+    if translated or (column[LABELLED & (NUMBER != STORED)] & answered).any():
+        table.refuse(name, raw & column[NAMED & ~KEY.is_in(list(TRUTH))], problem)
+    # As "5 tokens" with the code 2, or "Rejected" with the game's code for accept.
+    meant = [KEY.str.extract(r"^(\d+) ").cast(pl.Float64)]
+    meant += [
+        pl.when(KEY.str.starts_with(plain(w)[:6])).then(n) for w, n in labels.items() if w[3:]
+    ]
+    table.refuse(name, raw & column[NAMED & (pl.coalesce(meant) != NUMBER)], problem)
 
 
 def cells_in(table: Table, split: Split) -> pl.Series:
