@@ -154,9 +154,9 @@ REFUSED = {
     ),
     "save it as xlsx, CSV": lambda: saved(FRAME.to_feather),
     "Otherwise save it": lambda: pickle.dumps(FRAME),
-    "SQLite": database,
-    "SAS Transport": lambda: saved(lambda path: pyreadstat.write_xport(CODED, path)),
-    "Portable Document Format": lambda: b"%PDF-1.4\n\x81\x8d\0\0\0obj",
+    "in no format": database,
+    "Stata, SPSS, R": lambda: saved(lambda path: pyreadstat.write_xport(CODED, path)),
+    "or parquet": lambda: b"%PDF-1.4\n\x81\x8d\0\0\0obj",
     "if it is text, name its `encoding`": lambda: np.random.default_rng(1).bytes(5000),
     "no column 'gift'": lambda: b"BMI,age\n20,30\n",
     "no column 'gift'; did you mean 'gifts'": lambda: stata(pd.DataFrame({"gifts": [1]})),
@@ -166,7 +166,7 @@ REFUSED = {
 
 
 @pytest.mark.parametrize("message", REFUSED)
-def test_another_format_is_named(message):
+def test_another_format_is_refused_with_those_to_use(message):
     with pytest.raises(SilicaError, match=f"^data .*{message}"):
         read(REFUSED[message]())
 

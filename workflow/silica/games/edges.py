@@ -11,7 +11,6 @@ from silica.core.tables import formats
 from silica.core.tables.cells import NUMBER, heading
 from silica.core.tables.labs import Row
 from silica.core.tables.sheets import sheet_of
-from silica.core.tables.source import Source
 from silica.core.tables.table import NoColumn, Table, read_table
 from silica.games.files import DataFile
 
@@ -21,8 +20,6 @@ INSTEAD = "give a table with the columns source and target, one tie a line as in
 class Edges(DataFile):
     columns: tuple[str, str] = ("source", "target")
     weight: str | None = None  # by default the column `weight`, if there is one
-
-    __hash__ = Source.__hash__
 
     def table(self) -> Table:
         weight = self.weight or "weight"

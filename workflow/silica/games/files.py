@@ -38,8 +38,6 @@ class DataFile(Source):
     columns: tuple[str, ...] = ()
     may_publish: bool | None = None  # whether an archive holds what is read
 
-    __hash__ = Source.__hash__
-
     @property
     def rows(self) -> list[dict[str, str]]:
         """Each row's cells as text, by the declared columns."""

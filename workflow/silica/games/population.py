@@ -24,8 +24,6 @@ class Population(Source):
     games: tuple[str, ...] | None = None  # by default, every game that has a baseline
     may_publish: bool | None = None
 
-    __hash__ = Source.__hash__
-
     @model_validator(mode="after")
     def _names_a_column(self) -> Self:
         if not self.told:
@@ -73,8 +71,6 @@ class Population(Source):
 
 class _Columns(DataFile):
     of: Population = Field(exclude=True)
-
-    __hash__ = Source.__hash__
 
     def table(self) -> Table:
         return _people(self.of, stamp(self.path))

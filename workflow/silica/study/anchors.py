@@ -1,7 +1,7 @@
 """Human anchors and published tables, read from `anchors/` with their provenance."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import partial
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -18,7 +18,7 @@ from silica.study.custom import CUSTOM_FILE, CustomFile, DeclaredAnchor, read_cu
 from silica.study.effects import design_named, planned_effects
 from silica.study.human.answers import Split
 from silica.study.human.cited import Cited, Text, with_shipped
-from silica.study.human.summary import UNSPLIT, Sample, Summary, summarise
+from silica.study.human.summary import UNSPLIT, Labels, Sample, Summary, summarise
 
 
 class Anchor(Cited):
@@ -177,10 +177,11 @@ def _custom(
             raise SilicaError(f"{where}.data.scale: a distribution's choices have none; remove it")
         if data.summary == "distribution" and data.cluster is not None:
             raise SilicaError(f"{where}.data.cluster: only a mean's error uses it; remove it")
-        labels = {}
+        labels: Labels = dict
         if (played := (shipped or given).game) and data.scale == 1:
             game = game_named(played, CUSTOM_FILE, f"anchors.{name}.game")()
-            labels = _labels(game, (shipped or given).measure, data.summary == "distribution")
+            measure = (shipped or given).measure or game.primary
+            labels = partial(_labels, game, None if data.summary == "distribution" else measure)
         try:
             summary = summarise(data, split, labels)
         except SilicaError as error:
@@ -214,16 +215,15 @@ def _custom(
     return validate(Anchor, keys, CUSTOM_FILE, "anchors", name)
 
 
-@cache
-def _labels(game: Game, measure: str | None, counted: bool) -> dict[str, float]:
+def _labels(game: Game, measure: str | None) -> dict[str, float]:
     """What each option's label counts as: in a mean, the measure if everyone chose that option."""
     options = {w: n for words in labels_of(game, Apparatus()).values() for w, n in words.items()}
-    if counted:
+    if measure is None:
         return dict(options)
     runs = {
         w: trial(game, 0, dict.fromkeys(range(longest_run(game)), n)) for w, n in options.items()
     }
-    levels = {word: game.outcomes(run).get(measure or game.primary) for word, run in runs.items()}
+    levels = {word: game.outcomes(run).get(measure) for word, run in runs.items()}
     shares = {word: level for word, level in levels.items() if isinstance(level, int | float)}
     return shares if set(shares.values()) == {0, 1} else {}
 

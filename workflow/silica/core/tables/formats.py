@@ -48,8 +48,6 @@ def unpacked(source: Source) -> bytes:
 
 
 def text_of(raw: bytes, source: Source) -> str:
-    import puremagic
-
     with suppress(UnicodeError, LookupError):
         text = decode(raw, source.encoding).rstrip("\0")
         if text.count("\0") <= 1 + len(text) / 1000:
@@ -57,8 +55,6 @@ def text_of(raw: bytes, source: Source) -> str:
     problem = f"is not text in the encoding '{source.encoding}'; name another, such as cp1251"
     if not source.encoding:
         problem = "is in no format that is read; if it is text, name its `encoding`"
-        with suppress(puremagic.PureError, IndexError):
-            problem = f"({puremagic.magic_string(raw)[0].name}?) {problem}"
     raise SilicaError(f"{source.file} {problem}. Otherwise {SAVE}")
 
 

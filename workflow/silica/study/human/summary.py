@@ -1,6 +1,6 @@
 """What an anchor keeps of people's decisions: their mean and its error, in all and by cell."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
@@ -21,6 +21,9 @@ from silica.study.human.answers import Reading, Split
 # An archive holds these in place of the individual decisions.
 SUMMARIES = Path("anchors/summaries.json")
 UNSPLIT = Split()
+# The numbers for which the game's words stand. Finding them plays the game, which an archive's
+# summary does not need.
+Labels = Callable[[], Mapping[str, float]]
 
 
 class Sample(Strict):
@@ -51,15 +54,12 @@ class Summaries(Strict):
     summaries: list[Summary]
 
 
-def summarise(
-    data: Data, split: Split = UNSPLIT, labels: Mapping[str, float] | None = None
-) -> Summary:
-    """`labels` are the numbers for which the game's words stand."""
+def summarise(data: Data, split: Split = UNSPLIT, labels: Labels = dict) -> Summary:
     settings = data.model_dump_json(exclude_defaults=True)
     key = digest([settings, to_jsonable_python(split)] if split.cells else settings)[:16]
     stored = SUMMARIES, Summaries, "summaries"
     return answers.read_once(
-        data, key, labels, lambda: _summary(data, split, labels or {}, key), stored
+        data, key, labels, lambda: _summary(data, split, labels(), key), stored
     )
 
 
