@@ -99,6 +99,7 @@ LINES = {
     "comments": "# Who knows whom\nsource,target\n1,2\n# a, b, c\n#2,10\n2,3\n3,10\n",
     "weights": "Source;Target;Weight\n1;2;1\n2;3;0,5\n3;10;2\n1;10;0\n",
     "three decimals": "source,target,weight\n1,2,1.125\n2,3,2.333\n3,10,1\n1,10,0\n",
+    "number signs": "source,target\n#1,#2\n#2,#3\n#3,#4\n",
     "spellings": "source,target\n01,2\n2.0,3\n003,10\n",
     "names": "source,target\nAnn,Bo\nbo,Cy\nCy,Di\n",
     "plain": "# ties\n% more\n1 2\n2\t3  # cousins\n\n3 10\n",

@@ -31,7 +31,8 @@ class Edges(DataFile):
                 unit, ties = self._without_header(error)
                 sheet = sheet_of(iter([(0, [*self.columns, weight]), *ties]), unit)
             table = read_table(self, *wanted, sheet=sheet)
-        table.drop(table.openings.str.contains(r"^\s*[#%]"), "comment")
+        if (~(marked := table.openings.str.contains(r"^\s*[#%]")) & table.kept).any():
+            table.drop(marked, "comment")  # if every row is marked, the nodes are such as #1
         one, other = map(table.ids, self.columns)
         if table.has(weight):
             weights = table[weight][NUMBER]  # only 0 matters, so 1.250 may be read either way
