@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 
 from silica.cli import app
 from silica.core.errors import SilicaError
+from silica.experiments.paper.verdicts.mechanisms import YARDSTICK
 from silica.project.certify import model_entry, settle_by_trial, study_path, write_study
 from silica.record.usage import DEFAULT_CEILING, estimate, used
 from silica.report.places import card_needs
@@ -178,7 +179,7 @@ def test_a_server_of_several_models_needs_one_named(server):
 
 
 def test_the_presets_play_only_what_the_card_reads(workdir):
-    read = card_needs(load_registration())
+    read = [*card_needs(load_registration()), YARDSTICK]  # which one of its verdicts reads
     quick, full = study_for(SMALL), study_for(SMALL, quick=False)
     assert set(full.cells) == {name for name, c in full.declared.items() if c.matches(*read)}
     assert set(quick.cells) < set(full.cells)

@@ -7,5 +7,6 @@ cells:
   - "*.schedule"
   - "*.shuffled"
   - "*.tipping"
+  - naming.speaker_hearer
   - naming.simultaneous
 people: {} # prediction and treatment effects
