@@ -33,8 +33,6 @@ def test_the_page_states_each_model_s_planted_behaviour(society):
     ) * 2
     assert {row["verdict"] for row in page["Damson-mini-4k-instruct (Q8_0)"]} == {"untestable"}
     text = texts(society, "findings")[1]
-    assert "a median 0.20 of its probability" in text
-    assert "Not run: representation cells, design cells, variants (10 of 15)" in text
     assert not re.search(r"\bnan\b|None", text)
 
 

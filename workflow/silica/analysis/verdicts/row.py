@@ -97,8 +97,8 @@ class Verdict:
 def in_words(found: Interval, asked: Asked) -> str:
     """The estimate and its interval, to a further place where two would hide the verdict."""
     ends = found.low, found.high
-    rounded = [round(end, 2) for end in ends]
-    places = 2 if asked.answer(*rounded) == asked.answer(*ends) else 3
+    edges = {round(asked.low, 2), round(asked.high, 2)}
+    places = 3 if any(round(end, 2) in edges - {round(end, 8)} for end in ends) else 2
     value, low, high = (
         f"{round(number, places) + 0.0:.{places}f}".replace("-", "−")
         for number in (found.value, *ends)

@@ -21,7 +21,6 @@ targets:
     section: ""
     status: our extension
     when: ["*.baseline"]
-    needs: ["*.baseline"]
     anchors: ["*"]
   figure_overview:
     kind: figure

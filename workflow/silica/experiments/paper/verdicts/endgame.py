@@ -6,7 +6,7 @@ from silica.analysis.results import Results
 from silica.analysis.verdicts.row import Asked
 from silica.analysis.verdicts.test import Term, Test
 
-QUESTION, ORDER = "Does it follow the payoffs?", 51
+QUESTION, ORDER = "What moves it?", 41
 CELL = "dilemma.c3"
 
 
