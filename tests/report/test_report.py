@@ -37,6 +37,10 @@ def declines(task, turn):
     return 28 if task.cell.game.name == "dictator" else int(turn.decision.round <= 4)
 
 
+def gives_as_people(task, turn):
+    return {0: 1, 20: 2, 50: 2} if task.cell.game.name == "dictator" else declines(task, turn)
+
+
 def snakemake(*arguments):
     places = ["-s", HOME / "Snakefile", "--workflow-profile", HOME / "profiles/default"]
     done = run("snakemake", *arguments, *places, "--cores", 1, "--config", "study=scripted")
@@ -45,8 +49,8 @@ def snakemake(*arguments):
 
 
 def test_the_report_opens_with_the_verdicts_and_stands_alone():
-    study = play_study(write_study(**SETTINGS), declines)
-    registration = narrow_registration(["rq4"], ["table_2", "table_s7"])
+    study = play_study(write_study(**SETTINGS), gives_as_people)
+    registration = narrow_registration(["rq4"], ["verdicts", "table_2", "table_s7"])
     for name in registration.targets:
         deliver(study, name)
     with pytest.raises(SilicaError, match=r"rq4\.ipynb is missing"):
@@ -57,14 +61,15 @@ def test_the_report_opens_with_the_verdicts_and_stands_alone():
 
     page = (study.folders.reports / "index.html").read_text(encoding="utf-8")
     opening = re.sub(r"\s*<[^>]*>\s*", "|", page)
-    assert re.search(r"Cooperation declines\|+Tier 1, exploratory\|+1 of 1 model\|+3 runs", opening)
-    assert re.search(r"dictator giving\|+Tier 1", opening)
-    assert re.search(r"cooperation rate\|+Tier 1", opening)
+    assert re.search(
+        r"giving\|+Tier 1, exploratory\|+1 of 1 model\|+3 runs\|+Yes: Scripted", opening
+    )
+    assert re.search(r"Cooperation declines\|+Unclear\|+0 of 1 model", opening)  # copies of one run
     assert re.search(r"Conventions form\|+Not tested", opening)
-    assert "Of 3 claims tested, 3 are exploratory" in opening
+    assert "Of 3 claims tested, 1 is exploratory and 2 are unclear" in opening
     assert "Demo &lt;script&gt;" in opening
     chapter = (study.folders.reports / "pages/question-rq4.html").read_text(encoding="utf-8")
-    assert re.search(r"Claims at Tier 1</td><td[^>]*>3 of 3", chapter)  # from the notebook
+    assert re.search(r"dictator giving</td><td[^>]*>Tier 1", chapter)  # from the notebook
     for path in (study.folders.reports / "index.html", *study.folders.reports.glob("pages/*")):
         page = path.read_text(encoding="utf-8")
         assert page.count("<script") == 1
@@ -85,7 +90,7 @@ def test_each_notebook_s_code_runs_on_what_its_question_needs(question, society,
     names = {"study": society.name, "question": question}
     exec(code[0], names)
     displays = [eval(line, names).text for line in code[1:]]
-    shown = r"\d+ of \d+|[1-9]\d* targets" if question != "people" else "0 targets"  # not played
+    shown = "0 targets" if question in ("people", "diffusion") else r"Yes: |Tier 1|[1-9]\d* targets"
     assert all(re.search(shown, text) for text in displays)
 
 
@@ -94,7 +99,7 @@ def test_a_table_is_built_by_its_own_rule_and_again_when_a_setting_changes():
     table = study.folders.reports / "tables/table_3.md"
     jobs = re.findall(r"^(?:local)?rule (\w+):", snakemake("table_3"), re.M)
     assert set(jobs) - {"aggregate"} == {"table_3"}
-    assert "| Scripted | 0.40 ± 0.00 | yes (a" in table.read_text(encoding="utf-8")
+    assert "| Scripted | 0.40 ± 0.00 | met |" in table.read_text(encoding="utf-8")
     write_study(**SETTINGS, analysis={"min_runs": 4})
     assert re.findall(r"^(?:local)?rule (\w+):", snakemake("table_3"), re.M) == ["table_3"]
     assert "fewer than 4 runs" in table.read_text(encoding="utf-8")

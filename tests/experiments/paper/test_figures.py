@@ -134,7 +134,7 @@ def test_too_few_runs_are_absent_with_their_reason(folder, sparse, monkeypatch, 
     monkeypatch.chdir(folder)
     sheet = sheet_of(sparse, name)
     assert sheet.faults == []
-    reasons = {"figure_1": "not tested", "figure_6": "no run formed", "figure_s5": "Transcript"}
+    reasons = {"figure_1": "untestable", "figure_6": "no run formed", "figure_s5": "Transcript"}
     assert reasons.get(name, "fewer than") in sheet.words
     assert "nan" not in sheet.words.split()
     assert table.LOW_MASS not in sheet.words

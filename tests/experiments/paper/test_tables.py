@@ -13,6 +13,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from silica.analysis.results import Results
+from silica.analysis.verdicts.stored import write_verdicts
 from silica.core.errors import SilicaError
 from silica.render import deliver as delivery
 from silica.render.deliver import anchors_behind, deliver, table_texts
@@ -174,9 +175,14 @@ def test_the_registration_lists_the_anchors_that_each_table_reads(workdir, monke
             human.add(name)
             return super().__getitem__(name)
 
-    locate = anchors.locate
+    write_verdicts(study, "paper")  # which rest on all the anchors
+    reading = anchors.with_shipped
     monkeypatch.setattr(Results, "anchors", Watched(anchors.load_anchors()))
-    monkeypatch.setattr(anchors, "locate", lambda path: files.add(Path(path).stem) or locate(path))
+    monkeypatch.setattr(
+        anchors,
+        "with_shipped",
+        lambda kind, name: files.add(Path(name).name) or reading(kind, name),
+    )
     for target in TABLES:
         human.clear()
         files.clear()

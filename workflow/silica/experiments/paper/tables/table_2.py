@@ -66,5 +66,5 @@ def _row(question: str, found: Sequence[counts.Count], covered: Sequence[Graded]
         if f.out_of or f.withheld
     }
     best = max(covered, key=lambda claim: claim.tier, default=None)
-    tier = Entry(best.tier, best.name if best.tier else "None") if best else absent("not tested")
+    tier = Entry(best.tier, best.name if best.tier else "No tier") if best else absent("not tested")
     return {"question": question, "evidence": Entry(text, more=numbers), "tier": tier}
