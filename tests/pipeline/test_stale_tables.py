@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from silica.analysis.verdicts.stored import write_verdicts
 from silica.core.errors import SilicaError
 from silica.core.paths import HOME
 from silica.pipeline import fingerprints
@@ -107,7 +108,8 @@ print(*(name for name in sys.modules if name.startswith("silica.")))
 
 @pytest.mark.parametrize("target", ["table_3", "findings", "figure_1"])
 def test_the_fingerprint_covers_every_module_that_python_imports(workdir, target):
-    play_study(write_study(runs={"one_shot": 3}, **SETTINGS))
+    study = play_study(write_study(runs={"one_shot": 3}, **SETTINGS))
+    write_verdicts(study, "paper")  # an input, as in the workflow, with a fingerprint of its own
     module = load_registration().target(target).module
     printed = subprocess.check_output([sys.executable, "-c", RENDER, target], text=True)
     covered = fingerprints.imported("silica.render.deliver", module)

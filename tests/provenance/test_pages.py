@@ -36,18 +36,23 @@ def study(tmp_path_factory):
 
 
 @contextlib.contextmanager
-def altered(path, pattern):
-    """Raise by one the digit that `pattern` ends on, and undo that afterwards."""
+def altered(path, pattern, new=None):
+    """Raise by one the digit that `pattern` ends on, or put `new` for it. Undo that afterwards."""
     whole = path.read_bytes()
-    text, count = re.subn(
-        rf"({pattern})(\d)", lambda m: f"{m[1]}{(int(m[2]) + 1) % 10}", whole.decode(), count=1
+    change = (
+        (pattern, new) if new else (rf"({pattern})(\d)", lambda m: f"{m[1]}{(int(m[2]) + 1) % 10}")
     )
+    text, count = re.subn(*change, whole.decode(), count=1)
     assert count
     path.write_bytes(text.encode())
     try:
         yield
     finally:
         path.write_bytes(whole)
+
+
+def reworded(path):
+    return altered(path, "Not tested", "Tier 3")
 
 
 def faulted(study):
@@ -70,7 +75,7 @@ def test_whole_pages_pass_and_count_the_run_set_aside(study):
         (REPORTS / "pages/table_3.html", r">0\.\d"),
         (FRAGMENTS / "table_3.html", r">0\.\d"),
         (FRAGMENTS / "figure_5.html", r"base64,[^\d]*"),
-        (REPORTS / "cards/Scripted.html", r"rest on "),
+        (REPORTS / "cards/Scripted.html", r"It made "),
         (REPORTS / "cards/Scripted.txt", r" 0\.\d"),
         (REPORTS / "explorer/data/study.js", r'"outcome":0\.'),
     ],
@@ -80,8 +85,7 @@ def test_an_altered_number_is_reported_with_its_file(study, path, pattern):
         assert faulted(study)[0] == str(path)
 
 
-def test_a_count_altered_in_the_notebook_and_the_report_alike_is_reported(study):
-    notebook, count = REPORTS / "notebooks/rq4.ipynb", r"Claims at Tier 1</td><td[^>]*>"
-    page = REPORTS / "pages/question-rq4.html"
-    with altered(notebook, count), altered(page, count):
+def test_a_word_altered_in_the_notebook_and_the_report_alike_is_reported(study):
+    notebook, page = REPORTS / "notebooks/rq4.ipynb", REPORTS / "pages/question-rq4.html"
+    with reworded(notebook), reworded(page):
         assert faulted(study) == [str(notebook), str(page)]  # the page's download is unaltered

@@ -50,7 +50,7 @@ def snakemake(*arguments):
 
 def test_the_report_opens_with_the_verdicts_and_stands_alone():
     study = play_study(write_study(**SETTINGS), gives_as_people)
-    registration = narrow_registration(["rq4"], ["verdicts", "table_2", "table_s7"])
+    registration = narrow_registration(["rq4"], ["table_2", "table_s7"])
     for name in registration.targets:
         deliver(study, name)
     with pytest.raises(SilicaError, match=r"rq4\.ipynb is missing"):

@@ -137,11 +137,14 @@ def test_the_opening_page_and_table_2_count_the_same_rows(verdicts):
         assert tiers[claim.key]["tier_grade"] == claim.grade
 
 
-def test_what_is_shown_is_what_is_stored(_built, workdir):
+def test_what_is_shown_is_what_is_stored_until_the_study_changes(_built, workdir):
     shutil.copytree(_built, workdir, dirs_exist_ok=True)
     path = Path("results/scripted/verdicts/paper.json")
     path.write_text(path.read_text().replace("Its mean was", "A stored reason says"))
     assert "A stored reason says" in str(rows_of(load_study("scripted"), "table_levels"))
+    settings = Path("config/studies/scripted.yaml")
+    settings.write_text(settings.read_text() + "analysis: {equivalence_level: 0.8}\n")
+    assert "A stored reason says" not in str(rows_of(load_study("scripted"), "table_levels"))
 
 
 def test_a_kind_of_verdict_is_one_file(workdir, monkeypatch):

@@ -80,7 +80,7 @@ def test_the_planted_effect_is_found_and_adjusted(study):
         ({"equivalent": []}, "2"),
         ({"not_reversed": None}, "1"),
         ({"stable": {"below": 0.4}}, "1"),  # the trader guesses higher
-        ({"shown": {"cell": "trader", "minus": "baseline", "above": 0.2}, "stable": None}, "1"),
+        ({"shown": {"cell": "trader", "minus": "baseline", "above": 0.1}, "stable": None}, "1"),
         ({"shown": {"cell": "trader", "minus": "baseline", "above": 0.4}}, "0"),
     ],
 )

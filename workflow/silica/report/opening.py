@@ -54,7 +54,12 @@ def _answer(study: Study, claims: list[Graded], families: int) -> Iterator[str]:
         return
     if best := [lower(claim.title) for claim in tested if claim.tier == 3]:
         more = [f"{len(best) - MOST_NAMED} more"] * (len(best) > MOST_NAMED)
-        yield f"Only for some claims: {listed([*best[:MOST_NAMED], *more])}."
+        extent = (
+            "For every claim that was tested"
+            if len(best) == len(tested)
+            else "Only for some claims"
+        )
+        yield f"{extent}: {listed([*best[:MOST_NAMED], *more])}."
     else:
         yield "This study does not show that it can: no claim transfers to people."
     grades = Counter(claim.word for claim in _best_first(tested))

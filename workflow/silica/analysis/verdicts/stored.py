@@ -8,9 +8,11 @@ either `tests(results)` or `verdicts(results, model)`.
 import importlib
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import lru_cache
 from types import ModuleType
+from typing import Any
 
 import polars as pl
 
@@ -18,10 +20,11 @@ from silica.analysis.results import Results, Source
 from silica.analysis.verdicts.families import families
 from silica.analysis.verdicts.judging import judge
 from silica.analysis.verdicts.row import YES, Verdict
-from silica.core.errors import SilicaError
-from silica.core.files import write_text
+from silica.core.files import digest, write_text
+from silica.record.manifest import runs_behind
 from silica.record.outcomes import SCHEMA
 from silica.record.served import pooling
+from silica.study.custom import read_custom
 from silica.study.registration import ALL_VERDICTS, declared_tests, kinds_of_verdict, verdict_files
 from silica.study.study import Study
 
@@ -38,18 +41,27 @@ class Verdicts(list[Verdict]):
 
 
 def verdicts_in(study: Study, shown_in: str = ALL_VERDICTS) -> Verdicts:
-    """The rows that a target shows. A part that the workflow has not stored is worked out."""
+    """The rows that a target shows. A part is worked out if what is stored is not this study's."""
     rows = Verdicts()
     for experiment, path in verdict_files(study, shown_in).items():
-        try:
-            stored = json.loads(path.read_bytes() if path.exists() else _text(study, experiment))
-            for row in stored["rows"]:
-                rows.append(Verdict(**row | {"sources": tuple(Source(*s) for s in row["sources"])}))
-        except (json.JSONDecodeError, LookupError, TypeError):
-            if not path.exists():
-                raise
-            raise SilicaError(f"{path} is not readable; delete it to rebuild it") from None
+        stored = {}
+        with suppress(OSError, ValueError):
+            stored = json.loads(path.read_bytes())
+        if (about := _about(study, experiment)) != {key: stored.get(key) for key in about}:
+            stored = json.loads(_remembered(study, experiment, about["made_from"]))
+        for row in stored["rows"]:
+            rows.append(Verdict(**row | {"sources": tuple(Source(*s) for s in row["sources"])}))
     return rows
+
+
+def _about(study: Study, experiment: str) -> dict[str, Any]:
+    """The file's format, and a hash of the runs and the settings behind it."""
+    results = results_for(study, experiment)
+    runs = [runs_behind(study.tasks_in(part)) for part in study.parts_read(*results.needs)]
+    named = [(name, model.family) for name, model in study.models.items()]
+    added = read_custom().model_dump(mode="json") if results.shows_custom else None
+    basis = [runs, named, results.settings.model_dump(), repr(results.anchors), added]
+    return {"format_version": FORMAT_VERSION, "made_from": digest(basis)}
 
 
 def write_verdicts(study: Study, experiment: str) -> None:
@@ -58,10 +70,12 @@ def write_verdicts(study: Study, experiment: str) -> None:
 
 def verdicts_text(study: Study, experiment: str) -> str:
     rows = [asdict(row) for row in worked_out(results_for(study, experiment), experiment)]
-    return json.dumps({"format_version": FORMAT_VERSION, "rows": rows}, indent=0) + "\n"
+    return json.dumps(_about(study, experiment) | {"rows": rows}, indent=0) + "\n"
 
 
-_text = lru_cache(8)(verdicts_text)
+@lru_cache(8)
+def _remembered(study: Study, experiment: str, made_from: str) -> str:
+    return verdicts_text(study, experiment)
 
 
 def results_for(study: Study, experiment: str) -> Results:
