@@ -147,7 +147,7 @@ def test_a_record_of_format_1_still_opens(tmp_path, monkeypatch):
         ("config/cells.yaml", "cells: []", "does not match its checksum"),
         ("SHA256SUMS", "0  ../outside.yaml\n", "does not belong in a record"),
         ("SHA256SUMS", "0  workflow/notebooks/rq1.ipynb\n", "does not belong in a record"),
-        ("provenance.json", json.dumps({"format_version": 3, "silica": "9"}), "upgrade"),
+        ("provenance.json", json.dumps({"format_version": 99, "silica": "9"}), "upgrade"),
         ("provenance.json", '{"format_version": 1, "silica": "1", "study": "s"}', "runs: this key"),
         ("provenance.json", '{"format_version": "new", "silica": "1"}', "format_version: should"),
         ("provenance.json", "[]", "expected lines"),

@@ -8,6 +8,7 @@ from typing import Any
 from silica.core.paths import PACKAGE
 
 PLUGINS = ("games/shipped/[!_]*.py", "experiments/**/experiment.py")
+BACKENDS = "inference/backends/[!_]*.py"
 
 
 def import_all(*patterns: str) -> None:

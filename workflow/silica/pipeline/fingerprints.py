@@ -5,7 +5,7 @@ from pathlib import Path
 
 import grimp
 
-from silica.core.discovery import PLUGINS, module_names
+from silica.core.discovery import BACKENDS, PLUGINS, module_names
 from silica.core.files import checksum, digest
 from silica.core.paths import PACKAGE
 
@@ -24,7 +24,7 @@ def imported(*entries: str) -> set[str]:
     """All modules that `entries` import, even inside functions, and the packages that hold them."""
     graph, found = _graph(), set[str]()
     # Every step loads a study, which imports the plugins by discovery and not by name.
-    waiting = {*module_names(*PLUGINS), *entries} & graph.modules
+    waiting = {*module_names(*PLUGINS, BACKENDS), *entries} & graph.modules
     while waiting:
         found.add(module := waiting.pop())
         package = module.rpartition(".")[0] or module

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
-from silica.core.discovery import import_all, subclasses
+from silica.core.discovery import BACKENDS, import_all, subclasses
 from silica.inference.origin import Origin
 from silica.inference.requests import Answering
 
@@ -86,5 +86,5 @@ def backend_of(model: "Weights") -> Backend:
 
 @cache
 def _kinds() -> list[type[Backend]]:
-    import_all("inference/backends/[!_]*.py")
+    import_all(BACKENDS)
     return list(subclasses(Backend, "title"))
