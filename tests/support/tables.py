@@ -5,6 +5,7 @@ import importlib
 import io
 
 import polars as pl
+import pytest
 
 from silica.analysis.results import Results
 from silica.record.outcomes import SCHEMA
@@ -25,6 +26,14 @@ def rows_of(study, name="table_distributions"):
 def pick(rows, **wanted):
     (row,) = [row for row in rows if wanted.items() <= row.items()]
     return row
+
+
+def assert_is_row(shown, stored, column):
+    """A table's row has the verdict of a row of `verdicts`, and its interval under `column`."""
+    assert shown["verdict"] == stored["verdict"]
+    for end, key in (("", "estimate"), ("_low", "low"), ("_high", "high")):
+        if stored[key]:
+            assert float(shown[column + end]) == pytest.approx(float(stored[key]))
 
 
 def module_of(target):

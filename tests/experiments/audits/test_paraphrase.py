@@ -3,20 +3,24 @@
 import random
 import re
 from collections import Counter
+from dataclasses import replace
 from statistics import fmean, stdev
 
+import numpy as np
 import pytest
 from scipy.stats import wasserstein_distance
 
 from silica.analysis.verdicts.stored import verdicts_in
 from silica.core.errors import SilicaError
+from silica.experiments.audits.paraphrase.analysis import reworded, spreads
+from silica.experiments.audits.paraphrase.verdicts.levels import judged
 from silica.games.shipped.dilemma import COOPERATE
 from silica.games.shipped.ultimatum import REJECT
 from silica.provenance.archive import archive_path, pack, unpack
 from silica.provenance.verify import verify
 from silica.record.identity import identities
 from silica.record.outcomes import aggregate
-from silica.render.deliver import deliver
+from silica.render.deliver import deliver, results_for
 from silica.simulation.players import Answer
 from silica.simulation.store import complete
 from silica.study.anchors import load_anchors
@@ -24,7 +28,7 @@ from silica.study.study import load_study
 from support.audited import rows_of, texts
 from support.custom_work import write, write_game
 from support.scripted import at_random, made_up, play_study, write_study
-from support.tables import pick
+from support.tables import assert_is_row, pick
 
 pytestmark = pytest.mark.usefixtures("workdir")
 TABLE, WORDINGS = "table_paraphrase", range(1, 8)
@@ -189,7 +193,10 @@ def test_the_whole_interval_must_lie_in_the_band(gifts, verdict):
         return {gifts[turn.decision.round - 1] + step: 1 for step in (-5, 5)}
 
     study = play_study(study_of("dictator"), script)
-    assert rows_of(study, TABLE)["Over wordings"][0]["verdict"] == verdict
+    [row] = rows_of(study, TABLE)["Over wordings"]
+    stored = pick(rows_of(study, "verdicts")[None], test="reworded.dictator.baseline.given")
+    assert (row["verdict"], float(stored["runs"])) == (verdict, len(WORDINGS))
+    assert_is_row(row, stored, "mean")
 
 
 def test_uniform_play_and_one_recited_gift_earn_no_yes():
@@ -198,6 +205,22 @@ def test_uniform_play_and_one_recited_gift_earn_no_yes():
     assert "choose at random" in sent.reason
     [given] = verdicts_in(play_study(study_of("dictator"), lambda *_: 28), TABLE)
     assert (given.estimate, given.verdict) == (0.28, "unclear")
+
+
+def test_a_hash_with_exact_probabilities_seldom_earns_a_yes():
+    results = results_for(play_study(study_of("trust", "public_goods")), TABLE)
+    chance, passed, inside = np.random.default_rng(1), Counter(), 0
+
+    def hashed(moves):
+        return dict(zip(moves, chance.dirichlet([5] * len(moves)).tolist(), strict=True))
+
+    for asked in reworded(results, "Scripted") * 400:
+        one = replace(asked, wordings=[wording.played_by(hashed) for wording in asked.wordings])
+        spread = spreads(results, one)[0]
+        row = judged(one, spread, "", spread.anchor.band, 0.05)
+        passed[row.test] += row.verdict == "yes"
+        inside += row.verdict == "yes" or "at random" in row.reason
+    assert inside > 400 and max(passed.values()) <= 0.05 * 400
 
 
 def test_models_with_no_one_distribution_are_named_and_not_asked():

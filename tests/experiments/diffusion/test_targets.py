@@ -13,19 +13,22 @@ import pytest
 from scipy.stats import mannwhitneyu
 
 from silica.analysis.verdicts.stored import verdicts_in
+from silica.core.chance import seed_of
 from silica.experiments.diffusion.claims import Question, answer, claims
 from silica.experiments.diffusion.embeddings import embed_study
-from silica.experiments.diffusion.evidence import societies, where
+from silica.experiments.diffusion.evidence import Society, societies, where
 from silica.experiments.diffusion.figures.diffusion_figure_4 import network, places_of
 from silica.experiments.diffusion.game import NEW
+from silica.experiments.diffusion.history import history_of
 from silica.experiments.diffusion.verdicts.claims import judged
-from silica.experiments.diffusion.world import NEWS
+from silica.experiments.diffusion.world import CONDITIONS, NEWS
 from silica.render import theme
 from silica.render.deliver import _module, deliver, results_for
 from silica.study.registration import load_registration
 from support import layout
-from support.diffusion_script import by_plan, chatty, play_society
+from support.diffusion_script import by_plan, chatty, play_society, played
 from support.scripted import write_study
+from support.tables import assert_is_row
 
 TARGETS = {k: t for k, t in load_registration().targets.items() if t.paper == "diffusion"}
 TABLES = [name for name, target in TARGETS.items() if target.kind == "table"]
@@ -81,8 +84,8 @@ def test_a_low_legal_mass_supports_no_claim(grid):
 def test_the_claims_recover_what_was_planted_and_nothing_else(grid):
     findings = {f.question.comparison: f for f in claims(trusted(grid))}
     rows = dict(zip(findings, judged("Model", list(findings.values()), 0.05), strict=True))
-    assert rows["generic against attention"].low > 0
-    assert rows["negative against positive"].low > 0
+    assert rows["generic against attention"].verdict == "yes"
+    assert rows["negative against positive"].verdict == "yes"
     assert rows["OA against BC and BCR"].verdict == "unclear"
     assert rows["this round unweighted (ours) against attention"].reason.endswith("not run.")
     assert "equal in every run" in rows["BC against BCR, gossip (claimed not higher)"].reason
@@ -110,6 +113,37 @@ def test_verdicts_follow_the_claims_direction(grid):
     assert [row.verdict for row in rows] == ["no", "no", "yes", "untestable", "untestable"]
     assert "fewer than 3 runs a side" in rows[3].reason and "no matching" in rows[4].reason
     assert findings[0].p_holm == pytest.approx(3 * findings[0].test.p)
+
+
+def test_a_hash_of_the_prompt_seldom_earns_a_yes():
+    """Whether negative ties raise recruitment, in three identical runs of each condition."""
+
+    def society(who, condition):
+        def hashing(task, turn):
+            told, options = turn.prompt, turn.decision.options or ["some words"]
+            return options[seed_of(who, told.system, told.user, told.opening) % len(options)]
+
+        run = played(hashing, rounds=2, **condition._asdict())
+        return Society(condition, 0, history_of([], [m.decision for m in run.moves]), {}, 0.8)
+
+    rows = []
+    for who in range(30):
+        runs = [society(who, c) for c in CONDITIONS if c.release == "OA"] * 3
+        sides = where(runs, sign="negative"), where(runs, sign="positive")
+        rows += judged("Model", answer([Question("", "", "recruits", "sign", *sides)], 3), 0.05)
+    assert sum((row.low or 0) > 0 for row in rows) > 4
+    assert sum(row.verdict == "yes" for row in rows) <= 2
+
+
+def test_the_table_shows_rows_of_the_verdicts(workdir):
+    study = play_society(runs=3, rounds=2, arms={"attention": ["SH-OA-*"]})
+    shown = list(zip(rows_of(study, "diffusion_claims"), rows_of(study, "verdicts"), strict=True))
+    assert {row["verdict"] for row, _ in shown} == {"unclear", "untestable"}
+    for row, stored in shown:
+        assert_is_row(row, stored, "gap")
+        assert not stored["estimate"] or sum(map(int, row["runs"].split(" and "))) == int(
+            stored["runs"]
+        )
 
 
 def test_tables_hold_the_known_answers(workdir):

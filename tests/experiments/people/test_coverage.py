@@ -1,15 +1,19 @@
 """The intervals hold the truth as often as they say, in seeded simulations."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
+from scipy.stats import binom
 
+from silica.analysis.effects import estimated
 from silica.analysis.verdicts.row import Verdict
 from silica.experiments.people import shipped, sources
 from silica.experiments.people.choices import Count
 from silica.experiments.people.scores import Scorer
 from silica.experiments.people.treatments import Rates, Treatments
+from silica.experiments.people.verdicts import prediction
 from silica.experiments.people.verdicts.effects import judged
 from silica.games.apparatus import Apparatus
 
@@ -93,3 +97,29 @@ def test_gaps_and_slopes_cover_and_noise_is_not_like_people():
         )
     assert (np.mean(gaps), np.mean(slopes)) == (NOMINAL, NOMINAL)
     assert np.mean(fooled) < 0.01
+
+
+@pytest.mark.parametrize("situations", [2, 4, 8])
+def test_a_hash_seldom_beats_the_base_rate_in_few_situations_and_the_truth_does(situations):
+    chance, rates = np.random.default_rng(4), np.linspace(0.2, 0.8, situations)
+    counts = [
+        Count(place, int(chance.random() < rate), person, 1)
+        for place, rate in enumerate(rates)
+        for person in range(200)
+    ]
+    scorer = Scorer(
+        replace(OFFERS, situations=OFFERS.situations[:situations], counts=counts, people=None)
+    )
+    scorer.gain_by_luck = cache(scorer.gain_by_luck)
+
+    def said(shares):
+        gain = estimated(scorer.gain(np.c_[shares, 1 - shares].ravel())).interval(LEVEL)
+        return prediction.judged(Verdict("", "", ""), scorer, gain, 1, 0.05).verdict, gain.low > 0
+
+    found = [[said(chance.beta(a, a, situations)) for _ in range(300)] for a in (1, 5, 30)]
+    assert max(np.mean([clear for _, clear in some]) for some in found) > 0.1
+    assert all(
+        sum(word == "yes" for word, _ in some) <= binom.ppf(0.99, 300, 0.05) for some in found
+    )
+    assert "yes" not in [said(np.full(situations, share))[0] for share in (0, 0.5, 1)]
+    assert said(rates)[0] == "yes"

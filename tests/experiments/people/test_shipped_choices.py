@@ -25,6 +25,7 @@ from silica.report.card.build import cards
 from silica.report.card.show import as_text
 from support.audited import drawn, play_all, rows_of
 from support.scripted import made_up, write_study
+from support.tables import assert_is_row
 
 DILEMMA, ULTIMATUM = (
     yaml.safe_load((HOME / f"anchors/choices/{name}.yaml").read_text(encoding="utf-8"))
@@ -177,6 +178,16 @@ def test_right_signs_alone_or_a_low_legal_mass_earn_no_verdict(effects, scores):
 def test_a_model_that_is_not_scored_is_absent_with_the_reason(effects, scores):
     assert scores("Dilemma", "Writer")[0]["log_loss_absent"] == "replies not scored"
     assert effects("Agreement", "Writer")[0]["slope_absent"] == "replies not scored"
+
+
+@pytest.mark.parametrize("model", ["Human", "Uniform", "Faint", "Mumbling"])
+def test_both_tables_show_rows_of_the_verdicts(study, scores, effects, model):
+    shown = [(row, "gain") for p in ("Dilemma", "Ultimatum responders") for row in scores(p, model)]
+    shown += [(row, "slope") for row in effects("Agreement", model)]
+    stored = [row for row in rows_of(study, "verdicts")[None] if row["model"] == model]
+    stored = [row for row in stored if row["test"].startswith(("prediction.", "effects."))]
+    for (row, column), one in zip(shown, stored, strict=True):
+        assert_is_row(row, one, column)
 
 
 def test_each_prompt_is_asked_once_and_its_answer_replays(study):

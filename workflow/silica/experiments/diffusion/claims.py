@@ -40,6 +40,7 @@ class Finding:
     absent: str | None = None
     test: RankTest | None = None
     p_holm: float | None = None
+    by_network: tuple[float, ...] = ()  # the gap in each starting network
 
 
 def claims(results: Results) -> list[Finding]:
@@ -109,10 +110,8 @@ def _compare(question: Question, min_runs: int) -> Finding:
         return tuple(v for k, v in run.condition._asdict().items() if k != question.factor)
 
     shared = set(map(rest, question.first)) & set(map(rest, question.second))
-    first, second = (
-        sample([run for run in side if rest(run) in shared], question.measure)
-        for side in (question.first, question.second)
-    )
+    sides = [[r for r in side if rest(r) in shared] for side in (question.first, question.second)]
+    first, second = (sample(side, question.measure) for side in sides)
     if not shared:
         reason = "no matching conditions" if question.first and question.second else NOT_RUN
     elif min(first.n, second.n) < min_runs:
@@ -120,5 +119,16 @@ def _compare(question: Question, min_runs: int) -> Finding:
     elif len({*first.values, *second.values}) == 1:
         reason = "equal in every run"
     else:
-        return Finding(question, first, second, test=rank_test(first.values, second.values))
+        test, gaps = rank_test(first.values, second.values), _by_network(question, sides)
+        return Finding(question, first, second, test=test, by_network=tuple(gaps))
     return Finding(question, first, second, reason)
+
+
+def _by_network(question: Question, sides: list[list[Society]]) -> Iterator[float]:
+    """Runs that start in one network share prompts, so a quirk of one prompt moves them all."""
+    factors = [factor for factor in ("topology", "sign") if factor != question.factor]
+    for levels in sorted({tuple(getattr(run.condition, f) for f in factors) for run in sides[0]}):
+        network = dict(zip(factors, levels, strict=True))
+        first, second = (sample(where(side, **network), question.measure) for side in sides)
+        if first and second:
+            yield first.mean - second.mean

@@ -13,6 +13,7 @@ from silica.stats.clustered import Estimate, clustered_mean
 
 SMALLEST = 1e-15  # a probability of 0 would make the log loss infinite
 BINS = 10
+GUESSERS, SPREADS = 1000, (0.25, 0.5, 1, 2)  # of arbitrary leanings, in log odds
 
 
 class Scorer:
@@ -63,6 +64,15 @@ class Scorer:
     def gain(self, predicted: np.ndarray) -> Estimate:
         """The base rate's log loss less this one, decision by decision."""
         return self.mean(_loss(self.base_rate()) - _loss(predicted))
+
+    def gain_by_luck(self, alpha: float) -> float:
+        """The gain that `alpha` of hashes beat: the base rate, bent at will in each situation."""
+        chance, base, most = np.random.default_rng(0), self.base_rate(), -math.inf
+        for spread in SPREADS:
+            bent = (base * chance.lognormal(0, spread, len(base)) for _ in range(GUESSERS))
+            least = np.quantile([self.times @ _loss(p / self._total(p)) for p in bent], alpha)
+            most = max(most, (self.times @ _loss(base) - least) / len(self.chosen))
+        return most
 
     def brier(self, predicted: np.ndarray) -> Estimate:
         """Half the squared error over all options: with two options, that of either."""

@@ -30,7 +30,8 @@ KEY = [
     "half the squared error over the options. Error: the gap between an option's probability and "
     f"its share, in {BINS} bins; few decisions inflate it. Overconfidence: the probability that a "
     "predictor expects to have given to the choice, less what it gave. Gain: the base rate's log "
-    "loss less this one; a verdict needs its whole interval on one side of 0.",
+    "loss less this one; a verdict needs its whole interval on one side of 0, and a yes a gain "
+    "that arbitrary guesses seldom reach.",
     "The base rate is people's overall share of each option, and the floor their share in each "
     "situation, which nothing can beat. Both are fitted on these very decisions, so they flatter "
     "where those are few.",

@@ -78,8 +78,8 @@ def spreads(results: Results, asked: Reworded) -> list[Spread]:
             Number(absent=BY_CHANCE) if by_chance else _value(results, outcome, replies)
             for replies in asked.wordings
         ]
-        over_wordings = _interval(values, results.settings.equivalence_level)
-        found.append(Spread(outcome, values, over_wordings, anchors.get(outcome.measure)))
+        mean = over_wordings(values, results.settings.equivalence_level)
+        found.append(Spread(outcome, values, mean, anchors.get(outcome.measure)))
     return found
 
 
@@ -91,7 +91,7 @@ def _value(results: Results, outcome: Outcome, replies: Replies) -> Number:
     return number(value, Number(low_mass=min(masses) < results.settings.low_legal_mass))
 
 
-def _interval(values: list[Number], level: float) -> Interval:
+def over_wordings(values: list[Number], level: float) -> Interval:
     """The wordings are the sample, as runs are elsewhere."""
     if reason := first_absence(*values):
         return Interval(absent=reason)

@@ -44,8 +44,9 @@ def build(results: Results) -> Table:
         "if all its rows do. Runs are pooled over the conditions that both sides played; all but "
         "the first claim rest on agents with dynamic attention.",
         "The verdict is on the gap between the means, whose intervals hold together at "
-        f"{1 - results.settings.alpha:.0%}. Beside it are Cliff's δ and two-sided Mann–Whitney "
-        "tests, exact given the ties, as one Holm family.",
+        f"{1 - results.settings.alpha:.0%}; it must also hold across the starting networks. "
+        "Beside it are Cliff's δ and two-sided Mann–Whitney tests, exact given the ties, as "
+        "one Holm family.",
         *approximations(findings),
         setting_of(results).release_key,
     ]

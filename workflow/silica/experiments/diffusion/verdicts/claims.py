@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from silica.analysis.levels import interval
-from silica.analysis.results import Results
+from silica.analysis.results import Results, Sample
 from silica.analysis.verdicts.row import NO, YES, Asked, Verdict
 from silica.experiments.diffusion.claims import Finding, claims
 from silica.experiments.diffusion.manifest import tasks_of
@@ -36,4 +38,12 @@ def judged(model: str, findings: Sequence[Finding], alpha: float) -> Iterator[Ve
         )
         if row.verdict in (YES, NO) and gap.low == gap.high:
             row = row.unclear("Each side's runs are all alike, so they count as one run a side.")
+        over = interval(Sample(np.array(finding.by_network)), 1 - 2 * alpha)
+        if row.verdict in (YES, NO) and not (
+            over and asked.answer(over.low, over.high) == row.verdict
+        ):
+            row = row.unclear(
+                "The difference was not shown to hold from one starting network to another, so a "
+                "quirk of one prompt may explain it."
+            )
         yield row
