@@ -7,6 +7,7 @@ import pytest
 from silica.core.errors import SilicaError
 from silica.inference.origin import is_same_model
 from silica.provenance.verify import verify
+from silica.record import outcomes
 from silica.record.manifest import run_files
 from silica.record.runs import read_run
 from silica.record.served import departures, flaws
@@ -91,6 +92,16 @@ def test_talk_is_read_or_else_kept_whole_and_counted(workdir, mock, reply, heard
     assert all(f'"{heard or ""}"' in user for user in rows.filter(text=DEFECT)["user"])
     assert not any("private" in user for user in rows["user"])
     assert list(verify(task.study, Counter())) == []
+
+
+@pytest.mark.parametrize(("reply", "heard"), [('{"message": "Hello"}', "Hello"), ("{No", "")])
+def test_only_talk_that_was_read_is_measured(workdir, mock, monkeypatch, reply, heard):
+    mock.otherwise = lambda _: completion(reply)
+    played(task := served(mock.url, "dilemma.talk", TALK))
+    measured = []
+    monkeypatch.setattr(outcomes, "all_measures", lambda _, made: measured.extend(made) or {})
+    outcomes.outcomes_of(task)
+    assert {decision.text for decision in measured if decision.role == "talker"} == {heard}
 
 
 def test_structured_talk_is_held_to_its_key(workdir, mock):

@@ -13,7 +13,6 @@ from silica.experiments.paper.verdicts.mechanisms import YARDSTICK
 from silica.project.certify import model_entry, settle_by_trial, study_path, write_study
 from silica.record.usage import DEFAULT_CEILING, estimate, used
 from silica.report.places import card_needs
-from silica.study.registration import load_registration
 from silica.study.study import load_study
 from support.commands import SMALL, run
 from support.servers import always, completion, passing, reasoning_server
@@ -179,7 +178,8 @@ def test_a_server_of_several_models_needs_one_named(server):
 
 
 def test_the_presets_play_only_what_the_card_reads(workdir):
-    read = [*card_needs(load_registration()), YARDSTICK]  # which one of its verdicts reads
+    assert YARDSTICK in card_needs()
+    read = [*card_needs(), "naming.speaker_hearer"]  # Table 2 reads this one
     quick, full = study_for(SMALL), study_for(SMALL, quick=False)
     assert set(full.cells) == {name for name, c in full.declared.items() if c.matches(*read)}
     assert set(quick.cells) < set(full.cells)

@@ -3,7 +3,7 @@ from silica.report import places
 
 rule card:
     input:
-        reporting.inputs(STUDY, places.card_needs(DECLARED)),
+        reporting.inputs(STUDY, places.card_needs()),
         reporting.verdicts(STUDY, places.CARD),
     output:
         [str(places.card_page(STUDY, model)) for model in STUDY.models],

@@ -3,16 +3,14 @@
 from pathlib import Path
 
 from silica.core.paths import locate
-from silica.study.custom import ANCHORS, BASELINES, CELLS, CLAIMS
-from silica.study.registration import Registration
+from silica.study.registration import declared_tests
 from silica.study.study import Study
 
 OVERVIEW = "figure_overview"  # the picture on the first page
-VERDICTS = "rq4"  # the card counts this question's runs
+VERDICTS = "rq4"  # the question that the first page answers
 CARD = "card"
 # stat_tests.csv holds these targets' contrasts, each under its target's registration.
 CONTRASTS = ("table_s2", "own_contrasts")
-YARDSTICK = ("table_prediction", "table_effects")
 DEVIATIONS = "deviations"  # the target that lists the runs set aside
 
 
@@ -29,10 +27,9 @@ def notebook_path(study: Study, question: str) -> Path:
     return study.folders.reports / "notebooks" / f"{question}.ipynb"
 
 
-def card_needs(registration: Registration) -> list[str]:
-    """The card reads what the ladder and YARDSTICK do, and what the study folder adds."""
-    people = [need for name in YARDSTICK for need in registration.target(name).needs]
-    return [*registration.question(VERDICTS).needs, *people, ANCHORS, CLAIMS, CELLS, BASELINES]
+def card_needs() -> list[str]:
+    """The card reads what the verdicts on it do."""
+    return [n for tests in declared_tests().values() if CARD in tests.shown_in for n in tests.needs]
 
 
 def card_page(study: Study, model: str) -> Path:

@@ -68,7 +68,7 @@ class Card:
 
 def cards(study: Study) -> Iterator[Card]:
     registration, verdicts, paper = load_registration(), verdicts_in(study, CARD), PaperModels()
-    results = Results(study, card_needs(registration))
+    results = Results(study, card_needs())
     claims = [*paper_claims(study, verdicts), *custom_claims(study, verdicts)]
     second_hand = any(anchor.second_hand for anchor in results.anchors.values())
     sources = (
