@@ -109,7 +109,7 @@ def _from_half(count):
 def test_the_planted_verdicts_flip(panels):
     flips = {
         (row["replay"], row["verdict"], row["after"])
-        for row in panels["Verdicts that flip"]
+        for row in panels["Rules that flip"]
         if float(row["by_rerun"]) < 0.05
     }
     assert flips == {
@@ -130,7 +130,7 @@ def test_a_flip_that_fewer_runs_explain_is_put_down_to_sampling(workdir):
     audits = {"apparatus": {"quantisations": ["BF16"], "runs": 3, "generate": False}}
     sizes = {"runs": {"one_shot": 12}, "games": {"dictator": {"games": 1}}}
     study = play_all(write_study(cells=CELLS[:1], audits=audits, **sizes), wide)
-    (row,) = rows_of(study, "table_apparatus")["Verdicts that flip"]
+    (row,) = rows_of(study, "table_apparatus")["Rules that flip"]
     assert (row["before"], row["after"]) == ("equivalent", "not equivalent")
     assert float(row["by_rerun"]) > 0.5
 

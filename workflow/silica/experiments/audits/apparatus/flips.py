@@ -110,7 +110,7 @@ def _tests(results: Results) -> Iterator[Test]:
             terms = tuple(Term(c, shown.measure, w) for c, w in zip(cells, (1, -1), strict=False))
             level = results.settings.mechanism_level
             test = judged.Test("", "", "", terms, Asked.by(shown), level)
-            yield Test(claim.title, cells, _either(partial(_is_inside, test=test), "shown"))
+            yield Test(claim.title, cells, _either(partial(_is_inside, test=test), "in range"))
 
 
 def _is_inside(results: Results, model: str, test: judged.Test) -> Check:

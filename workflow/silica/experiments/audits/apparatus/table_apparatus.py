@@ -55,12 +55,14 @@ def _overview(results: Results, audited: Audited) -> Table:
         Column("cells", "Cells"),
         *under("Total variation", median="Median", largest="Largest"),
         Column("invalid", "Invalid replies"),
-        *under("Verdicts", verdicts="Compared", flipped="Flipped", beyond="Beyond sampling"),
+        *under(
+            "The paper's rules", verdicts="Compared", flipped="Flipped", beyond="Beyond sampling"
+        ),
     ]
     notes = [
         "Total variation is the share of probability that moves to other replies; here, over the "
         "outcomes of the last panel. A flip is beyond sampling if fewer than "
-        f"{results.settings.alpha:.0%} of reruns would give one. A verdict that is withheld on "
+        f"{results.settings.alpha:.0%} of reruns would give one. A rule with no answer on "
         "either side is not compared."
     ]
     audit, models = ApparatusAudit.of(results.study), results.study.models
@@ -88,18 +90,20 @@ def _flips(results: Results, audited: Audited) -> Table:
     ]
     columns = [
         HEADING,
-        Column("verdict", "Verdict", text=True),
+        Column("verdict", "Rule", text=True),
         Column("before", "In the study", text=True),
         Column("after", "In the replay", text=True),
         Column("by_rerun", "Reruns that change it"),
     ]
     note = (
         f"The last column is the share of {RERUNS} reruns, each as large as the replay and "
-        "resampled from the study's own runs, that change the verdict with no change of apparatus."
+        "resampled from the study's own runs, that change the answer with no change of "
+        "apparatus. These are the paper's rules, and the bare interval of a claim of yours, on the "
+        "drawn choices. They earn no verdict."
     )
     compared = any(verdicts for *_, verdicts in audited)
-    reason = "no verdict flips" if compared else "no verdict could be compared"
-    return Table(columns, rows, [note] if rows else [], "Verdicts that flip", reason)
+    reason = "no rule flips" if compared else "no rule could be compared"
+    return Table(columns, rows, [note] if rows else [], "Rules that flip", reason)
 
 
 def _changes(results: Results, audited: Audited) -> Table:

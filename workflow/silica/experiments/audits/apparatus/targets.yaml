@@ -7,7 +7,7 @@ targets:
     title: Quantisation and the way to answer as factors
     caption: >-
       Each model's cells, played again with one setting of the apparatus changed: how far its
-      choices and outcomes move, and which of its verdicts flip.
+      choices and outcomes move, and which of the paper's rules flip.
     paper: silica
     questions: [extensions]
     section: ""

@@ -50,7 +50,8 @@ def _giving(results: Results, people: dict[str, People]) -> Table:
         "A model has people's distribution if its distance is within the limit, and n is so large "
         "that no constant choice would be. Beyond the limit, it has "
         f"their mean if its own is within {settings.mean_margin:g}, and their spread if its SD is "
-        f"within a factor of {settings.spread_ratio:g}.",
+        f"within a factor of {settings.spread_ratio:g}. These classes describe the draws "
+        "against this sample of people. The verdict on a level is in the findings.",
     ]
     rows: list[Row] = []
     for name, (cell, measure) in compare.GIVING.items():
@@ -67,7 +68,7 @@ def _giving(results: Results, people: dict[str, People]) -> Table:
             row = game | {"model": label, SOURCES: results.sources(model, source)}
             rows.append(row | _likeness(results, found))
         for note in other_stakes(TITLES[name], human, results.game(cell)):
-            notes.append(f"{note} For distances and verdicts, people's are rounded to its options.")
+            notes.append(f"{note} For distances and classes, people's are rounded to its options.")
     notes.append(credit(people["gifts"], people["offers"]))
     return Table(columns, rows, notes, "Gifts and offers")
 
@@ -185,7 +186,7 @@ def _requests(results: Results, people: dict[str, People]) -> Table:
         "range of requests. As people: the interval excludes 0, and the shift has people's sign "
         f"and their size within a factor of {compare.settings_of(results).shift_ratio:g}.",
         "Both versions' rules name the highest request more often, so a model that echoes numbers "
-        "shifts upward too. Read a verdict together with its distance.",
+        "shifts upward too. The last column describes the shift alone, and is no verdict.",
         credit(*people.values()),
     ]
     why = "not run; the distributions audit plays these versions"
