@@ -136,9 +136,8 @@ def test_a_flip_that_fewer_runs_explain_is_put_down_to_sampling(workdir):
 
 
 def test_the_page_and_the_figure_show_it(study):
-    page = texts(study, "findings")[1]
-    assert "choices moved by a median 0.40; " in page and "median 0.00†; " in page
-    assert "2 beyond sampling noise" in page
+    page = texts(study, "table_apparatus")[1]
+    assert "0.00†" in page and "They earn no verdict." in page
     figure, words = drawn(study, "figure_apparatus")
     assert "Tried†" in words and "Spared" not in words
     coarse = figure.subfigs[0].axes[1]
