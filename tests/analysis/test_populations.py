@@ -120,3 +120,16 @@ def test_a_hash_of_the_prompt_meets_no_claim_of_an_effect(factorial, studies):
     ]
     assert sum(row.estimate > 0 for row in rows) > studies / 5
     assert sum(row.verdict == "yes" for row in rows) <= allowed(studies)
+
+
+@pytest.mark.parametrize(("more", "said"), [([], "unclear"), (["*+swapped_order"], "yes")])
+def test_an_effect_between_cells_needs_a_rewording_to_go_by(factorial, more, said):
+    """Without one, nothing tells a response from a hash that leans either way in each cell."""
+    cells = ["*-plain", "*-moral", *more]
+    study = write_study(models=[made_up("M0")], cells=cells, runs={"repeated": 40})
+
+    def responsive(who, cell, decision):
+        return either(0.7 if "high" in cell.key else 0.3)
+
+    row = judged(study, responsive, 0, "custom").of("M0", "own.raises.shown")
+    assert (row.low > 0, row.verdict) == (True, said)

@@ -8,7 +8,7 @@ from silica.analysis.results import Results
 from silica.analysis.verdicts.judging import judge, stability
 from silica.analysis.verdicts.ladder import declared_claims, tests_of
 from silica.analysis.verdicts.row import YES, Asked, Verdict
-from silica.analysis.verdicts.test import Term, Test, measured
+from silica.analysis.verdicts.test import Term, Test, measured, wordings
 from silica.core.phrases import lower
 from silica.experiments.paper.verdicts import mechanisms, payoffs
 from silica.experiments.paper.verdicts.levels import level_test
@@ -54,6 +54,12 @@ def verdicts(results: Results, model: str) -> Iterator[Verdict]:
 
 def _judged(results: Results, model: str, test: Test) -> Verdict:
     row, cell = judge(results, model, test), test.terms[0].cell
+    is_between_cells = len(test.terms) > 1 and not test.people.value
+    if row.verdict == YES and is_between_cells and not wordings(results, model, test):
+        return row.unclear(
+            "The game was put in only one way, so any change of wording might have moved it as "
+            "far. Add a cell that only rewords it."
+        )
     is_mechanism = row.verdict == YES and test.name.endswith(".mechanism")
     if is_mechanism and results.series(model, cell, SUMS[0]):
         within, _ = measured(results, model, replace(test, terms=(Term(cell, WITHIN_ROUNDS),)))
