@@ -59,4 +59,4 @@ def test_noise_earns_no_threshold_and_a_low_legal_mass_no_tier(tables):
     assert len(exact) == 54 and max(exact) < 0.5
     assert {row["threshold"] for row in schedule} == {""}
     punishment = [row for row in rows("table_2") if row["claim"].startswith("punish")]
-    assert [(r["tier"], r["tier_grade"]) for r in punishment] == [("", "Not interpretable")] * 2
+    assert [(r["tier"], r["tier_grade"]) for r in punishment] == [("", "Untestable")] * 2

@@ -135,7 +135,7 @@ def test_an_exact_answer_is_the_same_alone_and_shares_the_rules(name, built):
         tokens = [len(engine.tokeniser.prompt(q.conversation)) for q in QUESTIONS[:2]]
         assert engine.evaluated < 0.85 * sum(tokens)
         written = dict(engine.write(completions))
-    assert len({text for text, _ in written.values()}) > 1
+    assert len({reply.text for reply in written.values()}) > 1
     for number in (1, 0):
         with Engine(built(name)[0], threads=1, schedule="exact") as alone:
             assert dict(alone.write([completions[number]]))[0] == written[number]

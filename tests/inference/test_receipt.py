@@ -18,6 +18,7 @@ RECEIPT = """{"format_version": 1, "source": "owner/name", "revision": "c", "sou
 def test_touched_weights_are_hashed_once_and_their_receipt_stays_old(workdir, monkeypatch):
     weights, hashed, checksum = Weights(name="m", repository="owner/name"), [], receipt.checksum
     monkeypatch.setattr(receipt, "checksum", lambda path: hashed.append(path) or checksum(path))
+    monkeypatch.setattr(receipt, "has_space_after_control", lambda gguf: False)  # it is no GGUF
     (workdir / "model.gguf").write_text("abc")
     weights.folder.mkdir(parents=True)
     weights.receipt.write_text(RECEIPT)

@@ -67,11 +67,11 @@ def test_an_example_is_copied_whole(workdir, example):
 @pytest.mark.parametrize(
     ("typed", "cores", "resources", "targets"),
     [
-        ("", "all", {"gpu=1"}, []),
-        ("-c3 table_3", 3, {"gpu=1"}, ["table_3"]),
-        ("--jobs 3", None, {"gpu=1"}, []),
+        ("", "all", set(), []),
+        ("-c3 table_3", 3, set(), ["table_3"]),
+        ("--jobs 3", None, set(), []),
         ("--resources gpu=4 all", "all", {"gpu=4"}, ["all"]),
-        ("--resources licences=2 -- a b", "all", {"licences=2", "gpu=1"}, ["a", "b"]),
+        ("--resources licences=2 -- a b", "all", {"licences=2"}, ["a", "b"]),
         ("--profile mine", 7, {"gpu=2"}, []),
         ("--profile profiles/slurm", 1024, set(), []),
     ],
@@ -159,7 +159,10 @@ def test_doctor_asks_the_hub_about_open_models_too(workdir, monkeypatch):
     result = CliRunner().invoke(app, ["doctor", "--study", "scripted"])
     assert result.exit_code == 1
     assert re.findall(r"^(\w+) +([^:]+):", result.output, re.M) == [
-        *(("ok", subject) for subject in ("install", "study", "llama.cpp", "GPU", "disk")),
+        *(
+            ("ok", subject)
+            for subject in ("install", "study", "llama.cpp", "GPU", "memory", "disk")
+        ),
         ("FAIL", "model open"),
     ]
 

@@ -296,10 +296,8 @@ def test_the_difference_from_the_baseline_holds_both_prompts(page, study):
     assert without("ins") == prompt("dilemma.baseline", run, at)
     assert without("del") == prompt("dilemma.moralised")
     visit(page, "model=Alder-32B&cell=dilemma.moralised&run=0&tab=compare")
-    assert (page.locator("#difference del").count(), page.locator("#difference ins").count()) == (
-        0,
-        1,
-    )
+    assert "cooperate" in "".join(page.locator("#difference del").all_text_contents())
+    assert "fairly" in "".join(page.locator("#difference ins").all_text_contents())
     visit(page, "model=Alder-32B&cell=dilemma.temperature_0.3&run=0&tab=compare")
     assert re.search(r"temperature\s+0.7 0.3.*are the same", page.inner_text(".detail"), re.S)
     visit(page, "model=Alder-32B&cell=tipping.40&run=0&tab=compare")

@@ -112,8 +112,10 @@ def test_one_cell_may_have_a_language_and_a_reason_has_its_key(workdir):
 )
 def test_a_faulty_translation_is_named(workdir, words, message):
     write(FILE, yaml.safe_dump({"games": {"dilemma": {"words": words}}}))
+    # Rules of its own, since a process remembers the prompts that other tests have rendered.
+    settings = {"cells": ["dilemma.baseline"], "games": {"dilemma": {"rounds": 7}}}
     with pytest.raises(SilicaError, match=f"xx.yaml: games.dilemma.words.*{re.escape(message)}"):
-        plan_of(*write_study(language="xx", cells=["dilemma.baseline"]).tasks.values())
+        plan_of(*write_study(language="xx", **settings).tasks.values())
 
 
 def test_a_missing_translation_is_named(workdir):

@@ -4,8 +4,8 @@ notice: "Example: an invented town, and very few runs. Not evidence."
 models:
   - name: Served
     endpoint: http://127.0.0.1:8000/v1
+    served_as: SmolLM2-135M-Instruct   # the model that your server holds
     answer: structured
-    request: {response_format: {type: json_object}}   # how llama-cpp-python's server takes a schema
     concurrency: 1
 cells: ["diffusion.*"]
 diffusion:
