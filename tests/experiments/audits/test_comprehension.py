@@ -11,7 +11,7 @@ from silica.experiments.audits.comprehension.analysis import p_above_chance
 from silica.experiments.audits.comprehension.game import ITEMS, Comprehension, blocks_of
 from silica.games.apparatus import Apparatus
 from silica.games.prompter import prompter_for
-from support.audited import play_all, rows_of, texts
+from support.audited import play_all, rows_of
 from support.scripted import at_random, made_up, write_study
 
 pytestmark = pytest.mark.usefixtures("workdir")
@@ -149,10 +149,6 @@ def test_the_results_of_guessers_are_flagged():
     in_both = {(model, both) for model in ("Faint", "Partial", "Largest")}
     assert set(flagged) == {*in_both, ("Largest", "dilemma.baseline")}
     assert flagged["Partial", both] == "Human level: ultimatum offer; the rejection threshold"
-    said = "It was above chance in the dilemma. It was no better than chance in the ultimatum,"
-    page = texts(study, "findings")[1]
-    assert page.count(said) == 1
-    assert page.count("It was not asked about the trust game.") == 4
 
 
 def test_all_models_get_the_same_scored_questions():

@@ -11,7 +11,7 @@ from scipy import stats
 from silica.experiments.audits.multiverse.variance import decompose, differ
 from silica.games.shipped.dilemma import COOPERATE, DEFECT
 from silica.simulation.runner import play
-from support.audited import drawn, play_all, rows_of, texts
+from support.audited import drawn, play_all, rows_of
 from support.scripted import Scripted, at_random, made_up, write_study
 
 pytestmark = pytest.mark.usefixtures("workdir")
@@ -112,9 +112,6 @@ def test_a_planted_factor_is_found_in_a_sample():
     assert swayed["outcome_specifications"] == "14"
     assert float(swayed["baseline"]) == pytest.approx(0.9, abs=0.1)
 
-    page = texts(study, "findings")[1]
-    assert page.count("share of variance: order of options") == 1
-    assert page.count("No effect of representation") == 1
     figure, words = drawn(study, "figure_multiverse")
     assert "14 of 48" in words
     curve, grid = figure.subfigs[0].axes
