@@ -135,9 +135,9 @@ def run_made_with(slug: str) -> tuple[Path, str | None] | None:
 
 def _may_have_seen_a_stray(task: Task, model: Weights) -> bool:
     """Whether a job must look at the model's tokens before the task's runs from 0.1.0 can count."""
-    manifest, receipt = read_manifest(task), read_receipt(model)
-    is_known = receipt is not None and receipt.has_space_after_control is not None
-    if is_known or manifest is None or "silica" in manifest:
+    if (manifest := read_manifest(task)) is None or "silica" in manifest:
+        return False
+    if (receipt := read_receipt(model)) and receipt.has_space_after_control is not None:
         return False
     return _template_has_space_after_marker(model.slug, Path.cwd())
 

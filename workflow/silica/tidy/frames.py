@@ -68,7 +68,8 @@ def batches(task: Task, size: int) -> Iterator[pl.LazyFrame]:
 
 def outcomes(study: Study) -> pl.DataFrame:
     """Worked out from the runs, since the stored ones may predate an edit to a game."""
-    by_part = sorted(played(study), key=lambda task: study.all_parts.index(task.cell.part))
+    parts = study.all_parts
+    by_part = sorted(played(study), key=lambda task: parts.index(task.cell.part))
     return pl.concat(map(outcomes_of, by_part))
 
 

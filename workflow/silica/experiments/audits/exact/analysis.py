@@ -175,6 +175,9 @@ def _recorded(tasks: Iterable[Task]) -> Known:
 
 def _runs_of(task: Task) -> Iterator[pl.DataFrame]:
     """Prompts name the situations here, so a version 1 run is given today's words for them."""
+    is_older = bool(reworded(task))
     for run, path in enumerate(run_files(task)):
-        stored = read_run(path, None if reworded(task) else COLUMNS)[0]
-        yield replayed(task, run, stored).select(COLUMNS) if reworded(task) else stored
+        if is_older:
+            yield replayed(task, run, read_run(path)[0]).select(COLUMNS)
+        else:
+            yield read_run(path, COLUMNS)[0]
