@@ -60,8 +60,8 @@ def recipe(task: Task) -> dict[str, Any]:
 
 def reworded(task: Task) -> set[str]:
     """The parts of the recipe in which a version 1 study's stored runs differ from today's."""
-    stored = recipe(task)
-    return {key for key, value in _todays_recipe(task).items() if stored[key] != value}
+    stored = as_stored(task, today := _todays_recipe(task))
+    return {key for key, value in today.items() if stored[key] != value}
 
 
 def _todays_recipe(task: Task) -> dict[str, Any]:

@@ -155,7 +155,7 @@ def answer_in(
     """The choice that a generated reply names, or else the fallback."""
     count = len(prompt.options)
     choice = replies.choice_in(written.text, prompt, decoding.thinking, decoding.reason)
-    if "<think>" in written.text.rpartition("</think>")[2]:  # whatever it names is a draft
+    if replies.ends_in_a_thought(written.text):  # whatever it names is a draft
         choice = None
     weights = [float(index == (choice or 0)) for index in range(count)]
     if choice is None and random_fallback:

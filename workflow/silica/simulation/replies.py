@@ -59,9 +59,13 @@ def choice_in(
     return None
 
 
+def ends_in_a_thought(text: str) -> bool:
+    return "<think>" in text.rpartition("</think>")[2]
+
+
 def was_misread(text: str) -> bool:
     """Whether release 0.1.0 may have read a reply otherwise: a cut-off thought, or "57.0"."""
-    return "<think>" in text.rpartition("</think>")[2] or bool(re.search(r"\d\.0+\b", text))
+    return ends_in_a_thought(text) or bool(re.search(r"\d\.0+\b", text))
 
 
 def _invited(prompt: Prompt, invitation: str) -> str:
