@@ -7,15 +7,19 @@ import polars as pl
 import pytest
 import yaml
 
+from silica.core.errors import SilicaError
 from silica.core.files import digest
 from silica.core.paths import HOME
+from silica.inference.receipt import checksum_of
 from silica.plan.changes import changes
 from silica.plan.frozen import freeze
 from silica.project.folder import create
 from silica.provenance.archive import archive_path, pack, unpack
+from silica.record.outcomes import aggregate
+from silica.simulation.store import complete
 from silica.study.study import load_study
 from support.custom_work import play_all, rows_of, write, write_game
-from support.scripted import write_study
+from support.scripted import Scripted, at_random, write_study
 
 pytestmark = pytest.mark.usefixtures("workdir")
 CHOICES, PEOPLE = "anchors/made_up_choices.csv", "anchors/made_up_people.csv"
@@ -109,3 +113,21 @@ def test_a_plan_of_format_1_gives_away_no_secret_and_vouches_for_no_data():
     assert "no checksums" in rows_of(served(api_key=SECRET), "deviations")[0]["actual"]
     rows = rows_of(served(), "deviations")
     assert rows[0]["actual"] == "1 change" and SECRET not in str(rows)
+
+
+def test_an_archive_refuses_a_plan_of_format_1_that_holds_a_secret():
+    write_game()
+    entry = {"name": "Served", "endpoint": "http://127.0.0.1:1/v1", "request": {"api_key": SECRET}}
+    sizes = {"cells": ["guessing.baseline"], "runs": {"repeated": 1}}
+    freeze(study := write_study(models=[entry], **sizes))
+    for task in study.tasks.values():
+        complete(task, Scripted(task, at_random), checksum_of(task.model))
+    for part in study.all_parts:
+        aggregate(study, part)
+    pack(study)
+    old = yaml.safe_load(PLAN.read_text()) | {"format_version": 1}
+    del old["plan"]["inputs"], old["checksum"]
+    old["plan"]["models"]["Served"]["request"]["api_key"] = SECRET
+    PLAN.write_text(yaml.safe_dump(old | {"checksum": digest(old)}))
+    with pytest.raises(SilicaError, match="an archive would publish it"):
+        pack(study)

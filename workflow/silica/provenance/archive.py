@@ -25,6 +25,7 @@ from silica.games.files import for_archive
 from silica.games.language import LANGUAGES
 from silica.games.loading import GAMES, INERT, KEY, game_files
 from silica.inference.withheld import secrets_in
+from silica.plan.frozen import frozen_plan
 from silica.record import ledger
 from silica.record.manifest import run_files
 from silica.record.runs import MEMBER, about_row, read_provenance
@@ -174,8 +175,9 @@ def _without_addresses(study: Study) -> dict[str, bytes]:
 
 def _refuse_stored_secrets(study: Study, model: Model) -> None:
     """Release 0.1.0 wrote all of `request` into run files and plans, and those cannot be edited."""
-    plan = study.folders.plan.read_text(encoding="utf-8") if study.folders.plan.exists() else ""
-    in_plan = any(json.dumps(secret) in plan for secret in secrets_in(model.request))
+    frozen = frozen_plan(study) if model.backend.is_metered else None
+    planned = frozen.plan.get("models", {}).values() if frozen else ()
+    in_plan = any(any(secrets_in(entry.get("request"))) for entry in planned)
     in_runs = any(any(secrets_in(engine.get("request"))) for engine in engines_of(study, model))
     if (in_plan or in_runs) and "stored_request" not in model.accept:
         where = "its run files" if in_runs else study.folders.plan
