@@ -6,13 +6,20 @@ from pydantic import BaseModel
 
 from silica.core.meanings import meanings
 from silica.core.paths import HOME
+from silica.core.tables.source import Source
 from silica.games.apparatus import Apparatus
 from silica.games.catalogue import shipped_games
+from silica.games.network import Network
+from silica.games.population import Population
 from silica.inference.roster import Weights
+from silica.study import custom
 from silica.study.analysis import Analysis
 from silica.study.choice import Choice
+from silica.study.claims import Claim, Criterion
 from silica.study.config import Inference, Model, Runs, StudyFile
+from silica.study.designs import DeclaredEffect, Design, Level
 from silica.study.experiment import experiments
+from silica.study.mix import MixEntry
 
 PAGE = HOME / "docs/reference/configuration.md"
 OPENING = """\
@@ -21,7 +28,7 @@ OPENING = """\
 
 Unknown keys are refused, and every error names the file and the field. A file may be at most 1 MB,
 in UTF-8, UTF-16 or Windows-1252. A file in the working directory replaces the shipped one of the
-same name. The keys of `config/own.yaml` are under [A study folder](study-folder.md).
+same name. What a study folder adds goes in [`config/own.yaml`](#configownyaml).
 """
 MODELS = """\
 `config/models.yaml` is the roster. In a study, an entry with a roster's `name` overrides that
@@ -35,6 +42,9 @@ CELLS = """\
 `config/cells.yaml` declares every shipped cell. An entry has a `key`, an `arm`, a `title` and its
 `games`, and changes `rules` (a game's parameters) or the `apparatus` below. The opponent and
 classical arms also name a `strategy`."""
+NETWORKS = "A `network` has these keys. It may also be a shape's name alone, or a list of ties."
+FILES = "Every entry that reads a file has these keys, besides its own."
+TESTS = "A claim's `shown`, `stable`, `not_reversed` and `mechanism` each have these keys."
 BOUNDS = {"minimum": "≥", "exclusiveMinimum": ">", "maximum": "≤", "exclusiveMaximum": "<"}
 
 
@@ -45,6 +55,7 @@ def sections():
     )
     yield "## A study file", about, StudyFile, ()
     yield "## Models", MODELS, Model, ()
+    yield "### Mixes", "A mix is an entry under `models` that has `members`.", MixEntry, ()
     yield "## Runs", RUNS, Runs, ()
     yield "## Inference", "", Inference, ()
     yield "## Analysis", "[Statistics](../methods/statistics.md) has the methods.", Analysis, ()
@@ -54,6 +65,7 @@ def sections():
         parent = game.__base__ if game.__base__ in games else None
         same = [k for k in getattr(parent, "model_fields", ()) if k not in game.__annotations__]
         yield f"### {game.name}", f"It extends `{parent.name}`." if parent else "", game, same
+    yield "### Networks", NETWORKS, Network, ()
     yield "## Cells", CELLS, Apparatus, ()
     for name, kind in experiments("section").items():
         yield f"## {name.capitalize()}", f"See [the method](../methods/{name}.md).", kind, ()
@@ -61,6 +73,19 @@ def sections():
     yield "## Audits", about, None, ()
     for name, kind in experiments("audits").items():
         yield f"### {name}", "", kind, ("models",)
+    about = "[A study folder](study-folder.md) explains how these sections work."
+    yield "## config/own.yaml", about, custom.CustomFile, ()
+    yield "### Files", FILES, Source, ()
+    yield "### personas", "", custom.Persona, ()
+    yield "### populations", "It reads [a file](#files).", Population, Source.model_fields
+    yield "### designs", "", Design, ()
+    yield "#### A level of a factor", "", Level, ()
+    yield "### anchors", "", custom.DeclaredAnchor, ()
+    yield "#### data", "It reads [a file](#files).", custom.Data, Source.model_fields
+    yield "### effects", "", DeclaredEffect, ()
+    yield "### claims", "A condition that is not tested is not met.", Claim, ()
+    yield "#### A claim's tests", TESTS, Criterion, ()
+    yield "### decisions", "", custom.DeclaredDecisions, ()
 
 
 def default_of(field):
@@ -69,7 +94,7 @@ def default_of(field):
         return "required"
     if isinstance(value, Weights):
         return f"{value.name} at {value.quantisation}"
-    if isinstance(value, BaseModel) or value in (None, "", {}, ()):
+    if isinstance(value, BaseModel) or value in (None, "", {}, (), []):
         return ""
     return f"`{value if isinstance(value, str) else json.dumps(value)}`"
 

@@ -21,9 +21,15 @@ class Network(Strict):
     """An undirected graph. It may be given by its `shape` alone, or as a list of `edges`."""
 
     shape: Literal["complete", "ring", "lattice", "random", "small_world"] | None = None
+    """The kind of graph. A `lattice` is a grid on a torus, with at least 3 rows. A `random` graph
+    is regular, and a `small_world` is Watts and Strogatz's. Both are drawn anew for each run."""
     degree: Annotated[int, Field(ge=2, le=100)] = 4
+    """Each player's neighbours in a ring, a random graph or a small world."""
     rewiring: Share = 0.1
+    """The chance that a small world's tie is moved."""
     edges: Edges | Annotated[tuple[Edge, ...], Field(max_length=MAX_EDGES)] | None = None
+    """In place of `shape`: a list of ties, or `{file: ties.csv}`. A table's columns are `source`,
+    `target` and `weight`, unless `columns` and `weight` name others."""
 
     @model_validator(mode="before")
     @classmethod

@@ -18,11 +18,21 @@ MAX_PERSONA = 10_000  # characters
 
 
 class Population(Source):
-    template: Annotated[str, Field(max_length=MAX_PERSONA)]  # it names columns in braces
+    template: Annotated[str, Field(max_length=MAX_PERSONA)]
+    """The whole system turn, with the names of columns in braces. A person with no value in such a
+    column is refused, unless `missing` lists the code, which leaves that person out."""
     split_by: Annotated[tuple[str, ...], Field(max_length=10)] = ()
-    id: str | None = None  # a column that names each person in the record
-    games: tuple[str, ...] | None = None  # by default, every game that has a baseline
+    """Columns by which `own_seats` groups the results. Players need not be told them. Each has at
+    most 12 values, or holds numbers and is cut into quartiles."""
+    id: str | None = None
+    """A column that names each person once. The record holds it as `persona_id`, and so does an
+    archive, whatever `may_publish` says. Changing it plays the runs again."""
+    games: tuple[str, ...] | None = None
+    """The games that get a cell with this population. By default they are all that have a
+    baseline."""
     may_publish: bool | None = None
+    """Whether an archive may hold the columns that are read. No archive is made until you say. With
+    `false`, reviewers need your file."""
 
     @model_validator(mode="after")
     def _names_a_column(self) -> Self:

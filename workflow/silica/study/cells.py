@@ -93,7 +93,9 @@ class Cell:
 
 class Change(Strict):
     rules: Settings = {}
+    """The game's parameters that differ from the baseline's."""
     apparatus: Settings = {}
+    """The settings of the apparatus that differ from the baseline's."""
 
 
 class Declaration(Change):

@@ -17,12 +17,20 @@ class Criterion(Strict):
     """
 
     anchor: str | None = None
+    """An anchor to which the model must be equivalent. It takes no other key."""
     effect: str | None = None
+    """An effect to test in place of a mean. Without `above` or `below`, it must match people's
+    effect within its margin."""
     measure: str | None = None
+    """The measure whose mean is tested. By default it is the game's primary outcome."""
     cell: str = BASELINE
-    minus: str | None = None  # a cell whose mean is subtracted
+    """The cell in which the mean is taken."""
+    minus: str | None = None
+    """A cell whose mean is subtracted."""
     above: float | None = None
+    """The number that the whole interval must lie above."""
     below: float | None = None
+    """The number that the whole interval must lie below."""
 
     def model_post_init(self, context: object) -> None:
         if self.anchor and self.model_fields_set != {"anchor"}:
@@ -48,12 +56,23 @@ class Claim(Strict):
     """One key for each condition of the ladder. One that is left out is not tested."""
 
     title: Title
+    """The claim, as a sentence."""
     game: str
+    """The game that the claim is about."""
     shown: Criterion
-    stable: Criterion | None = None  # by default `shown`
-    not_reversed: Criterion | None = None  # by default a shipped game's test under C3
-    equivalent: list[str] = []  # anchors and effects; by default the one in `shown`
-    mechanism: Criterion | None = None  # by default a shipped game's mechanism
+    """Tier 1: the test that shows the claim."""
+    stable: Criterion | None = None
+    """Tier 2: the test that must survive the perturbations. By default it is `shown`, if that is
+    about the baseline or an effect."""
+    not_reversed: Criterion | None = None
+    """Tier 2: a test in a cell where the known result does not pay. By default it is a shipped
+    game's test under C3."""
+    equivalent: list[str] = []
+    """Tier 3: the anchors and effects in which the model must match people. By default it is the
+    one in `shown`."""
+    mechanism: Criterion | None = None
+    """Tier 3: a test that the model responds to others as people do. By default it is a shipped
+    game's own."""
 
     @model_validator(mode="after")
     def _testable(self) -> Self:

@@ -39,9 +39,15 @@ class Persona(Strict):
     """A custom persona. What is left out is as in the neutral one."""
 
     role: Text | None = None
+    """The ROLE in "You are ROLE, OUTLOOK, and your aim is AIM." A part that you leave out is the
+    neutral persona's."""
     outlook: Text | None = None
+    """The OUTLOOK in that sentence."""
     aim: Text | None = None
-    games: list[str] | None = None  # by default, every game that has persona cells
+    """The AIM in that sentence."""
+    games: list[str] | None = None
+    """The games that get a cell with this persona. By default they are all that have persona
+    cells."""
 
 
 class Answers(Strict):
@@ -50,16 +56,24 @@ class Answers(Strict):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     column: Text
-    values: dict[Value, float | str] = {}  # what a cell stands for: a number, or an option's label
+    """The column that holds one decision in each row. If the file has question texts, any column
+    may be named by its question."""
+    values: dict[Value, float | str] = {}
+    """What the column's words or codes stand for: a number or an option's label, as in `{C: 1, D:
+    0}` or `{1: accept, 2: reject}`. An option's own label needs no entry."""
 
 
 class Data(Source, Answers):
     """A file of individual decisions, and which of them make the anchor."""
 
     scale: Annotated[float, Field(gt=0)] | str = 1.0
+    """The largest possible value, or a column that holds it. Each answer is divided by it."""
     summary: Literal["mean", "distribution"] | None = None
-    # The columns that together name a participant or group. With none, each row stands alone.
+    """Whether the anchor is the mean, as by default, or the distribution of whole-number choices. A
+    distribution needs a measure that counts choices."""
     cluster: Columns | None = None
+    """The column or columns that name a participant or, where people interact, a group. They give
+    the mean its sampling error. Write `[]` if every row is another person's."""
 
     @model_serializer(mode="wrap")
     def _in_order(self, usual: Any) -> Any:
@@ -78,19 +92,35 @@ class DeclaredAnchor(Strict):
     """A custom anchor. One with a shipped anchor's name replaces it, and inherits omitted keys."""
 
     title: Title | None = None
+    """The anchor's name in tables. A new anchor needs one."""
     game: str | None = None
-    measure: str | None = None  # by default the game's primary outcome
+    """The game that people played. A new anchor needs this or `design`."""
+    measure: str | None = None
+    """The measure that is compared with the anchor. By default it is the game's primary outcome."""
     cell: str = BASELINE
-    design: str | None = None  # in place of `game` and `cell`: an anchor for each of its cells
+    """The cell that is compared with the anchor."""
+    design: str | None = None
+    """A design, in place of `game` and `cell`. Each of its cells then gets an anchor."""
     data: Data | None = None
+    """A file of people's decisions. Give this, or else a published `value`, `range` or
+    `distribution`."""
     value: float | None = None
+    """A published mean."""
     range: tuple[float, float] | None = None
+    """A published range, as its two ends."""
     distribution: dict[int, float] | None = None
+    """Published shares, by choice."""
     margin: float | None = None
+    """The equivalence margin around people's mean. Choose it before you see results. Without
+    `cluster`, people's mean counts as exact."""
     citation: Text
+    """The source of the data."""
     doi: str | None = None
+    """The source's DOI."""
     evidence: Text | None = None
+    """What the value rests on, such as the number of participants."""
     second_hand: bool = False
+    """Whether you took the value from someone else's report of the source."""
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
@@ -116,20 +146,41 @@ class DeclaredDecisions(Strict):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     title: Title
+    """The data set's name in tables."""
     citation: Text
+    """The source of the data."""
     game: str | None = None
-    # By cell, a filter that chooses its rows. By default all rows are the baseline's.
+    """The game that people played. Give this or `design`."""
     cells: Annotated[dict[str, Filter], Field(min_length=1)] = {BASELINE: {}}
-    design: str | None = None  # in place of `game` and `cells`
-    rules: dict[str, Any] = {}  # where people's differ from those cells'
+    """With `game`: a filter that chooses each cell's rows, as in `{baseline: {arm: 0}, c3: {arm:
+    1}}`. By default all rows are the baseline's."""
+    design: str | None = None
+    """A design, whose levels' filters put each row in its cell."""
+    rules: dict[str, Any] = {}
+    """The game's parameters for your participants, where they differ from this study's."""
     data: Data
+    """The file, without `scale`, `summary` or `cluster`. A decision is an option's number or its
+    label."""
     participant: Annotated[Columns, Field(min_length=1)]
-    group: Columns = []  # by default each participant stands alone
+    """The column or columns that tell people apart in the whole file."""
+    group: Columns = []
+    """The columns that together name one game, such as session, match and pair. A group keeps the
+    same members throughout. By default each participant stands alone."""
     round: Text | None = None
+    """The column with the round, numbered as in the game. In a shipped one-shot game, each round is
+    a game of its own."""
     seat: Text | None = None
-    role: str | None = None  # the game's role whose decisions the file holds
-    given: dict[str, Text | Answers] = {}  # by role, the move of a player who has no row
-    may_publish: bool = False  # whether an archive may hold the moves, without names
+    """The column with a player's number in the group, from 1, or from 0 if the file has a 0. By
+    default players sit in the order of their ids."""
+    role: str | None = None
+    """The one role whose decisions the file holds. Where roles differ, give this or `seat`."""
+    given: dict[str, Text | Answers] = {}
+    """By role, the column with the move of a player who has no row, as in `{proposer: offer}` for a
+    file of responders. The file's `values` apply only to a partner in the same role. To translate
+    another column, write `{column: offer, values: {half: 5}}`."""
+    may_publish: bool = False
+    """Whether an archive may hold every move, with running numbers in place of ids. No archive is
+    made until it is true."""
 
     @field_validator("data")
     @classmethod
@@ -161,16 +212,29 @@ class DeclaredDecisions(Strict):
 
 class CustomFile(Strict):
     version: Literal[1] = 1
+    """The file's version."""
     personas: dict[Key, Persona] = {}
+    """Personas by name. Each becomes a design-level cell, `GAME.NAME`."""
     populations: dict[Key, Population] = {}
-    framings: dict[str, dict[Key, Text]] = {}  # by game
-    stories: dict[str, dict[Key, dict[str, Any]]] = {}  # by game
+    """Tables of people by name, which give each seat a persona of its own."""
+    framings: dict[str, dict[Key, Text]] = {}
+    """By game and name, a paragraph that follows the rules. Each becomes a design-level cell."""
+    stories: dict[str, dict[Key, dict[str, Any]]] = {}
+    """By game and name, the passages that a cover story replaces. Each becomes a variant cell."""
     cells: list[Declaration] = []
+    """Further cells, written as [the shipped ones](#cells) are, in the arm `representation`,
+    `design`, `variant` or `priming`."""
     designs: dict[Key, Design] = {}
+    """Factorial designs by name."""
     anchors: dict[Key, DeclaredAnchor] = {}
+    """Human values by name. One with a shipped anchor's name replaces it in the paper's tables, and
+    keeps its game, measure and margin."""
     effects: dict[Key, DeclaredEffect] = {}
+    """Treatment effects by name."""
     claims: dict[Key, Claim] = {}
+    """Claims to grade, by name."""
     decisions: dict[Key, DeclaredDecisions] = {}
+    """Files of individual decisions for models to predict, by name."""
 
     @model_validator(mode="before")
     @classmethod

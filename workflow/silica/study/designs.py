@@ -25,15 +25,22 @@ LevelName = Annotated[str, AfterValidator(matching(r"[A-Za-z0-9][A-Za-z0-9_.]{0,
 
 class Level(Change):
     title: Title | None = None
-    filter: Filter | None = None  # its rows; by default, where the factor's column names it
+    """The level's name in tables."""
+    filter: Filter | None = None
+    """The level's rows in a data file. By default they are those in which the column with the
+    factor's name holds the level's name. Factors may share a column, such as a treatment number."""
 
 
 class Design(Strict):
     """Every combination of the factors' levels is a cell, named DESIGN-LEVEL-LEVEL."""
 
     game: str
+    """The game that is played."""
     factors: Annotated[dict[LevelName, dict[LevelName, Level]], Field(min_length=1)]
-    titles: dict[str, Title] = {}  # by factor
+    """Each factor's levels, by name. A name may hold letters, digits, `_` and `.`. A design has at
+    most 64 cells, and no two factors may set the same thing."""
+    titles: dict[str, Title] = {}
+    """Other names for the factors in tables, as in `{delta: Chance of going on}`."""
 
     @field_validator("factors", mode="before")
     @classmethod
@@ -117,14 +124,26 @@ class DeclaredEffect(Strict):
     """A difference between two cells, or between levels of a design's factors."""
 
     title: Title
+    """The effect's name in tables."""
     game: str | None = None
+    """The game, for an effect between two of its cells. Give one of `game`, `design` and
+    `anchor`."""
     design: str | None = None
-    anchor: str | None = None  # a design's, which gives the measure and people's effect
+    """A design, for the model's effect alone."""
+    anchor: str | None = None
+    """A design's anchor, which gives the cells, the measure and people's effect."""
     measure: str | None = None
+    """The measure, if there is no anchor. By default it is the game's primary outcome."""
     cell: str | None = None
+    """In place of `levels`: the key of the treated cell."""
     minus: str = BASELINE
-    levels: dict[str, list[str]] = {}  # by factor: the first less the second, or one that is held
+    """The key of the cell that is subtracted from `cell`."""
+    levels: dict[str, list[str]] = {}
+    """By factor, a pair of levels for the first less the second, or one level to hold fixed. Two
+    pairs make an interaction. A factor that you leave out is averaged over."""
     margin: Annotated[float, Field(gt=0, le=2)] | None = None
+    """The largest gap from people's effect that counts as a match. Choose it before you see
+    results."""
 
     @field_validator("levels", mode="before")
     @classmethod

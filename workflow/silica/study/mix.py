@@ -21,10 +21,18 @@ class MixEntry(Strict):
     """An entry under `models` that has `members`."""
 
     name: Name
+    """The mix's name."""
     members: Annotated[Shares, Field(min_length=2, max_length=MAX_MEMBERS)]
+    """Two to eight of the study's models, as a list or with shares. Shares become seats by
+    Webster's method. All members are in memory at once, and must answer in the same way."""
     seats: Literal["random", "fixed"] = "random"
+    """`random` deals the seats anew in each run. With `fixed` the first member takes the first
+    seats, such as the proposer's, and the difference between members is not tested."""
     cells: Patterns = ["*"]
+    """Patterns that narrow the study's cells. A cell in which a member would get no seat is left
+    out."""
     runs: Runs = Runs()
+    """Run counts that replace the study's for this mix."""
 
     @field_validator("members", mode="before")
     @classmethod

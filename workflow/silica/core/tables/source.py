@@ -50,12 +50,22 @@ class Source(Strict):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     file: Annotated[str, Field(min_length=1, max_length=1000)]
-    sheet: str | None = None  # or the table of an R workspace, or of z-Tree
-    app: str | None = None  # in oTree's wide export
+    """The file's path, from the study folder."""
+    sheet: str | None = None
+    """A workbook's sheet, or a table of R or z-Tree. By default it is the only one that has the
+    column."""
+    app: str | None = None
+    """The app to read from oTree's all-apps export. By default it is the only one that has the
+    column."""
     filter: Filter = {}
+    """The rows to keep. Give each column a value, a list of values, or bounds such as `{at_least:
+    2, at_most: 5}`."""
     missing: Annotated[list[Value], BeforeValidator(as_list)] = []
+    """Further codes for no answer, such as `[-99, refused]`. They do not apply to ids."""
     decimal: Literal[".", ","] | None = None
+    """The decimal mark, if the file's numbers do not show it."""
     encoding: str | None = None
+    """The text encoding, such as `cp1251`, if it is not UTF-8, UTF-16 or Windows-1252."""
 
     @property
     def path(self) -> Path:
