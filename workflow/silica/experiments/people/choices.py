@@ -31,6 +31,11 @@ class Choices:
     people: int | None = None
     file: Decisions | None = None  # where it is the study folder's own
     last_actions: Sequence[Hashable] = ()  # in the dilemma, both players', by situation
+    game: str = ""  # the game or the survey in which people chose
+    # By situation, its treatment. Without them, each situation is a condition of its own.
+    conditions: Sequence[str] = ()
+    studies: Sequence[str] = ()  # by situation, where the choices come from several studies
+    has_ids: bool = True  # whether the clusters tell people apart within a condition
 
     @cached_property
     def asked(self) -> Asked:

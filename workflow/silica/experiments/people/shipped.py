@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from silica.experiments.people.choices import Choices, Count
 from silica.experiments.people.questions import Situation
@@ -10,7 +10,7 @@ from silica.experiments.people.sources import MEMORY, PIE, Dilemmas, Responses
 from silica.games.apparatus import Apparatus
 from silica.games.base import Decision
 from silica.games.prompter import prompter_for
-from silica.games.shipped.dilemma import COOPERATE, DEFECT
+from silica.games.shipped.dilemma import COOPERATE, DEFECT, Dilemma
 from silica.games.shipped.ultimatum import ACCEPT, REJECT, Ultimatum
 
 ACTIONS = {"C": COOPERATE, "D": DEFECT}
@@ -73,13 +73,21 @@ def dilemma_choices(source: Dilemmas, rounds: int, apparatus: Apparatus) -> Choi
         "studies",
         [shown, source.credit],
         last_actions=[(state.own[-1:], state.other[-1:]) for state in met],
+        **_labels(source, list(met)),
     )
 
 
 def unmet_choices(source: Dilemmas, rounds: int, apparatus: Apparatus) -> Choices:
-    situations = list(_situations(source, unmet_states(source, rounds), apparatus))
-    title = "Dilemma, histories that nobody met"
-    return Choices("dilemma_unmet", title, situations, [], apparatus.temperature, "studies")
+    states = unmet_states(source, rounds)
+    return Choices(
+        "dilemma_unmet",
+        "Dilemma, histories that nobody met",
+        list(_situations(source, states, apparatus)),
+        [],
+        apparatus.temperature,
+        "studies",
+        **_labels(source, states),
+    )
 
 
 def ultimatum_choices(source: Responses, apparatus: Apparatus) -> Choices:
@@ -92,11 +100,29 @@ def ultimatum_choices(source: Responses, apparatus: Apparatus) -> Choices:
             Count(place, REJECT, 0, rejected),
             Count(place, ACCEPT, 0, source.answers - rejected),
         ]
-    title, notes = "Ultimatum responders", [source.credit]
-    temperature = apparatus.temperature
     return Choices(
-        "ultimatum", title, situations, counts, temperature, "people", notes, source.people
+        "ultimatum",
+        "Ultimatum responders",
+        situations,
+        counts,
+        apparatus.temperature,
+        "people",
+        [source.credit],
+        source.people,
+        game=Ultimatum.name,
+        conditions=[f"offer {offer}" for offer in sorted(source.rejected)],
+        has_ids=False,
     )
+
+
+def _labels(source: Dilemmas, states: Sequence[State]) -> dict[str, Any]:
+    """The fields of `Choices` that say where each of the dilemma's situations comes from."""
+    return {
+        "game": Dilemma.name,
+        "conditions": [f"treatment {state.treatment}" for state in states],
+        "studies": [source.treatments[state.treatment].study for state in states],
+        "has_ids": False,
+    }
 
 
 def _situations(
