@@ -8,6 +8,7 @@ PACKAGE = Path(__file__).resolve().parents[1]
 # The checkout, or the copy of its workflow, config, anchors and examples that a wheel carries.
 HOME = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[1]
 MODELS = Path("data/models")
+CUSTOM_FILE = Path("config/own.yaml")
 
 
 def locate(relative: str) -> Path:

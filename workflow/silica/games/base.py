@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import Field
 
@@ -49,6 +49,7 @@ Play = Iterator[list[Decision]]
 # A measure is one number, or a series over rounds, offers or the like. None: not defined here.
 Outcomes = dict[str, float | Mapping[int, float] | None]
 Pick = Callable[[Decision], int]
+Spread = Sequence[tuple[int, float]]  # a decision's options, each with its probability
 
 
 class Facts(NamedTuple):
@@ -115,6 +116,20 @@ class Game(Strict):
     def label(self, role: str, option: int, say: Words) -> str | int:
         """How an option is written in a reply: a word, or a number."""
         return option
+
+    def expected_outcomes(
+        self, decisions: Sequence[Decision], spreads: Sequence[Spread]
+    ) -> Outcomes | None:
+        """The outcomes from probabilities in place of draws, or None to have them worked out."""
+        return None
+
+    def in_each_order(self, measure: str) -> tuple[str, ...]:
+        """Where a run puts options in several orders: this measure's names in each of them."""
+        return ()
+
+    def for_trial(self) -> Self:
+        """A smaller game that shows all that this one can do, where a whole run takes long."""
+        return self
 
     def most_decisions_in_a_run(self) -> int | None:
         """The length of the longest run, or None to let rehearsals find it."""

@@ -1,20 +1,25 @@
-"""Every game by name: the package's, and those in the working directory's `games/`."""
+"""Every game by name: the package's, and the working directory's games and surveys."""
 
 from functools import cache
 from typing import Any
 
 from silica.core.discovery import subclasses
 from silica.core.errors import GameFault, SilicaError
+from silica.core.paths import CUSTOM_FILE
 from silica.core.reading import suggestion
 from silica.games.base import Game
 from silica.games.loading import game_files, load_game
+from silica.games.survey.loading import survey_games
 
 
 def catalogue() -> dict[str, type[Game]]:
     for path in (paths := game_files()):
         if path.stem in shipped_games():
             raise SilicaError(f"{path}: a shipped game has that name; rename the file")
-    return shipped_games() | {path.stem: load_game(path) for path in paths}
+    games = shipped_games() | {path.stem: load_game(path) for path in paths}
+    for name in sorted(games.keys() & (surveys := survey_games()).keys()):
+        raise SilicaError(f"{CUSTOM_FILE}: surveys.{name}: a game has that name; rename the survey")
+    return games | surveys
 
 
 @cache

@@ -98,7 +98,11 @@ class Prompter:
             return self.passages()
         given = translation(language).games.get(self.game.name, {})
         where = f"{path_of(language)}: games.{self.game.name}"
-        return dict(overlaid(self.passages(), given, where, list(dict(self.game))))
+        return dict(overlaid(self.passages(), given, where, self.blanks()))
+
+    def blanks(self) -> list[str]:
+        """The blanks that any passage may hold."""
+        return list(dict(self.game))
 
     @cached_property
     def say(self) -> Words:
@@ -131,6 +135,26 @@ class Prompter:
         )
         return str(self.common["layouts"][self.apparatus.layout]).format(**traits)
 
+    @cached_property
+    def framing(self) -> str:
+        """The paragraph that follows the rules."""
+        framing = self._chosen({"canonical": ""} | self.told["framings"], "framing")
+        return "" if relabelling(self.game, self.apparatus) else str(framing)
+
+    def choice(
+        self, role: str, options: tuple[int, ...], labels: Sequence[str | int], told: str
+    ) -> Prompt:
+        """A prompt that says what is `told`, and then how to reply with one of the labels."""
+        words = self.common["reply"]
+        key = str(self.story["key"] if "key" in self.story else self.story["keys"][role])
+        _check_reply(key, labels)
+        form = reply_format(key, labels, self.apparatus.step_by_step, words)
+        if self.apparatus.invites_reason and key != reason_key(words[REASON]):
+            form += f"\n{words[REASON]}"
+        quote = '"' if isinstance(labels[0], str) else ""
+        user, opening = paragraphs(told, form), f'{{"{key}": {quote}'
+        return Prompt(self.system, user, opening, options, tuple(map(str, labels)), quote + "}")
+
     def _chosen(self, choices: dict[str, Any], setting: str) -> Any:
         if setting in self.apparatus.custom_words:
             return self.apparatus.custom_words[setting]
@@ -141,30 +165,14 @@ class Prompter:
     def _frame(self, decision: Decision) -> Prompt:
         words, options = self.common["reply"], self.say.listed(decision.options)
         labels = [self.label(decision.role, option) for option in options]
+        primed = self.say("primed") if self.apparatus.primed else ""
+        told = paragraphs(primed, self.rules(), self.framing)
         if options:
-            key = str(
-                self.story["key"] if "key" in self.story else self.story["keys"][decision.role]
-            )
-            _check_reply(key, labels)
-            form = reply_format(key, labels, self.apparatus.step_by_step, words)
-            if self.apparatus.invites_reason and key != reason_key(words[REASON]):
-                form += f"\n{words[REASON]}"
-        else:
-            _check_reply(key := words["text_key"], labels)
-            asked = words["text"].format(key=key, words=words_in(decision.budget))
-            form = f"{words['direct']} {asked}"
-        quote = '"' if not options or isinstance(labels[0], str) else ""
-        framing = self._chosen({"canonical": ""} | self.told["framings"], "framing")
-        user = paragraphs(
-            self.say("primed") if self.apparatus.primed else "",
-            self.rules(),
-            "" if relabelling(self.game, self.apparatus) else framing,
-            form,
-        )
-        opening = f'{{"{key}": {quote}'
-        if not options:
-            return Prompt(self.system, user, opening, budget=decision.budget)
-        return Prompt(self.system, user, opening, options, tuple(map(str, labels)), quote + "}")
+            return self.choice(decision.role, options, labels, told)
+        _check_reply(key := words["text_key"], labels)
+        asked = words["text"].format(key=key, words=words_in(decision.budget))
+        user = paragraphs(told, f"{words['direct']} {asked}")
+        return Prompt(self.system, user, f'{{"{key}": "', budget=decision.budget)
 
     def _messages(self, decision: Decision) -> str:
         say = self.say
@@ -178,7 +186,8 @@ def words_in(tokens: int) -> int:
 
 
 def prompter_for(game: Game, apparatus: Apparatus) -> Prompter:
-    return _special_prompters().get(type(game), Prompter)(game, apparatus)
+    special = filter(None, map(_special_prompters().get, type(game).__mro__))
+    return next(special, Prompter)(game, apparatus)
 
 
 @cache

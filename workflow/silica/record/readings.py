@@ -55,8 +55,9 @@ def readings(game: Game, runs: Mapping[int, list[Choice]]) -> Iterator[tuple[int
 
 def expectations(game: Game, run: Sequence[Choice]) -> Outcomes:
     """The measures whose expectation the probabilities give, with each decision's past fixed."""
-    found: Outcomes = {}
-    if linear := linear_measures(game):
+    spreads = [list(zip(choice.options, choice.probabilities, strict=True)) for choice in run]
+    found = game.expected_outcomes([choice.decision for choice in run], spreads) or {}
+    if not found and (linear := linear_measures(game)):
         means = [_dot(c.options, c.probabilities) for c in run]
         blended = _tried(game, _with_actions([choice.decision for choice in run], means))
         found = {name: value for name, value in blended.items() if name in linear}

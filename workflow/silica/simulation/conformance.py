@@ -41,6 +41,7 @@ class StandIns:
 
 def trials(cell: Cell, seeds: Sequence[int] = (0,), style: str = RANDOM) -> list[Run]:
     """Runs that advance together, as a cell's do."""
+    cell = replace(cell, game=cell.game.for_trial())
     return sorted(play(cell, enumerate(seeds), StandIns(style)), key=lambda run: run.number)
 
 

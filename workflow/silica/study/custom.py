@@ -1,7 +1,6 @@
 """The keys of `config/own.yaml`, which adds to what is shipped and copies none of it."""
 
 from collections.abc import Collection
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -14,14 +13,15 @@ from pydantic import (
 )
 
 from silica.core.errors import SilicaError
+from silica.core.paths import CUSTOM_FILE as CUSTOM_FILE
 from silica.core.reading import Strict, read_yaml, validate
 from silica.core.tables.source import Filter, Source, Value, as_list
 from silica.games.population import Population
+from silica.games.survey.entry import Survey
 from silica.study.cells import BASELINE, Declaration
 from silica.study.claims import Claim, Title
 from silica.study.designs import DeclaredEffect, Design, Key
 
-CUSTOM_FILE = Path("config/own.yaml")
 # The `needs` of targets that show custom work. Each is a tag on the cells that they read.
 PREFIX = "own:"
 GAMES, CELLS, BASELINES = "own:games", "own:cells", "own:baselines"
@@ -213,6 +213,8 @@ class DeclaredDecisions(Strict):
 class CustomFile(Strict):
     version: Literal[1] = 1
     """The file's version."""
+    surveys: dict[Key, Survey] = {}
+    """Surveys and one-shot experiments by name. Each becomes a game of that name."""
     personas: dict[Key, Persona] = {}
     """Personas by name. Each becomes a design-level cell, `GAME.NAME`."""
     populations: dict[Key, Population] = {}

@@ -99,7 +99,7 @@ def _chosen(choices: Choices) -> Iterator[str]:
     """People's counts in the game's own words, so that a file coded the other way round shows."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for count in sorted(choices.counts, key=lambda count: count.option):
-        prompt, role, _ = choices.situations[count.situation]
+        prompt, role = choices.situations[count.situation][:2]
         counts[role][prompt.labels[prompt.options.index(count.option)]] += count.times
     for role, times in counts.items():
         if len(times) <= MAX_SHOWN:

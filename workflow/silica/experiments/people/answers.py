@@ -1,5 +1,6 @@
 """A model's recorded probabilities in a set of situations."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from silica.analysis.results import NOT_RUN, Measured, Results, Source, no_values
 from silica.analysis.served import PARTLY_GENERATED
 from silica.experiments.people.choices import Choices
+from silica.experiments.people.questions import Situation
 from silica.record.runs import read_run
 
 NOT_SCORED = "replies not scored"
@@ -14,7 +16,7 @@ NOT_SCORED = "replies not scored"
 
 @dataclass(frozen=True)
 class Answers(Measured):
-    """A probability for each option of each situation, in the order of their prompts."""
+    """A probability for each option of each situation, as its first prompt lists them."""
 
     probabilities: np.ndarray = field(default_factory=no_values)
 
@@ -27,5 +29,12 @@ def answers(results: Results, model: str, choices: Choices, temperature: float) 
     if not results.has_distributions(model, cell):
         return Answers(absent=PARTLY_GENERATED)
     frame, _ = read_run(results.run_files(model, cell)[0], ["probabilities"])
-    flat = np.concatenate(frame["probabilities"].to_list())
+    rows = iter(frame["probabilities"].to_list())
+    flat = np.array([p for situation in choices.situations for p in _over_orders(situation, rows)])
     return Answers(flat, low_mass=results.is_low_mass(model, cell), sources=(Source(model, cell),))
+
+
+def _over_orders(situation: Situation, rows: Iterator[list[float]]) -> list[float]:
+    """Take the situation's rows, and give each option's mean over the orders of the options."""
+    orders = [dict(zip(prompt.options, next(rows), strict=True)) for prompt in situation.prompts]
+    return [sum(by[option] for by in orders) / len(orders) for option in situation.prompt.options]

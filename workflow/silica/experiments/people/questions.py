@@ -21,6 +21,16 @@ class Situation(NamedTuple):
     prompt: Prompt
     role: str
     round: int
+    reordered: tuple[Prompt, ...] = ()  # the same question with its options in the other orders
+
+    @property
+    def prompts(self) -> tuple[Prompt, ...]:
+        return self.prompt, *self.reordered
+
+    def told(self, system: str) -> "Situation":
+        """The same situation, for a player with this persona."""
+        first, *others = (prompt._replace(system=system) for prompt in self.prompts)
+        return self._replace(prompt=first, reordered=tuple(others))
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +64,9 @@ class Prediction(Game):
 
     def play(self, chance: Stream) -> Play:
         yield [
-            Decision(0, number, role, prompt.options, prompt)
-            for prompt, role, number in self.asked.situations
+            Decision(0, situation.round, situation.role, prompt.options, prompt)
+            for situation in self.asked.situations
+            for prompt in situation.prompts
         ]
 
     def outcomes(self, decisions: Sequence[Decision]) -> Outcomes:

@@ -1,5 +1,6 @@
 """What anchors and decisions share: people's answers as numbers, each in a cell of a design."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
@@ -11,9 +12,21 @@ from pydantic import Field
 from silica.core.errors import SilicaError
 from silica.core.files import checksum
 from silica.core.reading import Strict, read_stored, suggestion
-from silica.core.tables.cells import CODE, KEY, LABELLED, NAMED, NUMBER, STORED, TEXT, TRUTH, plain
+from silica.core.tables.cells import (
+    BLANK,
+    CODE,
+    KEY,
+    LABELLED,
+    NAMED,
+    NUMBER,
+    STORED,
+    TEXT,
+    TRUTH,
+    plain,
+)
 from silica.core.tables.source import Filter, Value, stamp
 from silica.core.tables.table import Table, by_reason
+from silica.games.survey.entry import Survey
 from silica.study.custom import Data
 
 MAX_SHOWN = 12  # distinct answers that `silica check` counts one by one
@@ -139,6 +152,29 @@ def _refuse_fallback(
         pl.when(KEY.str.starts_with(plain(w)[:6])).then(n) for w, n in labels.items() if w[3:]
     ]
     table.refuse(name, raw & column[NAMED & (pl.coalesce(meant) != NUMBER)], problem)
+
+
+def conditions_in(table: Table, survey: Survey) -> pl.Series:
+    """The key of each row's condition. A row that names none is dropped, and a stray refused."""
+    parts = [pl.repeat("", len(table.kept), eager=True)] * (not survey.key_columns)
+    for column in survey.key_columns:
+        levels = list(survey.factors.get(column) or survey.conditions_by_key)
+        named = {plain(level): level for level in levels}
+        numbered = {
+            float(level): level for level in levels if re.fullmatch(r"-?\d+(\.\d+)?", level)
+        }
+        found = table[column][
+            pl.coalesce(
+                KEY.replace_strict(named, default=None, return_dtype=pl.String),
+                NUMBER.replace_strict(numbered, default=None, return_dtype=pl.String),
+            )
+        ]
+        table.drop(found.is_null() & table[column][BLANK], f"no value in {column}")
+        known = ", ".join(levels[:MAX_SHOWN]) + ", …" * (len(levels) > MAX_SHOWN)
+        problem = f"is not in the survey, which has {known}; correct it, or set `filter`"
+        table.refuse(column, found.is_null(), problem)
+        parts.append(found)
+    return pl.select(pl.concat_str(parts, separator="-")).to_series()
 
 
 def cells_in(table: Table, split: Split) -> pl.Series:

@@ -1,0 +1,1 @@
+"""Surveys: games that `config/own.yaml` declares in words, with no code."""
