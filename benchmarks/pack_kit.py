@@ -1,6 +1,7 @@
 """Pack the self-test, the benchmark and llama.cpp's source for a machine with no network.
 
-That machine needs Python 3.12, numpy, jinja2, cmake, a C++ compiler and, for a GPU, nvcc.
+That machine needs Python 3.12, numpy, jinja2, cmake, a C++ compiler and, for a GPU, nvcc. There,
+unpack silica-kit.tar.gz and see `python3 silica-kit/run.py --help`.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 # The SILICA paper's tables and figures: each one's question, its place in the plan, and the cells that it reads.
 # The OSF item is a timestamped deposit that this project has not opened. Each status is what
-# section 3.8 of the paper says about it. docs/reference/targets.md explains the keys.
+# section 3.8 of the paper says about it. workflow/silica/study/registration.py explains the keys.
 version: 1
 papers:
   silica:

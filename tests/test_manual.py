@@ -1,4 +1,4 @@
-"""The manual's links lead somewhere, and its generated page is current."""
+"""The manual's links lead somewhere, and its generated pages are current."""
 
 import re
 
@@ -29,5 +29,6 @@ def test_the_index_lists_every_page():
     assert [page for page in pages if f"({page})" not in index] == []
 
 
-def test_the_config_reference_is_the_schema_s():
-    assert config_reference.PAGE.read_text(encoding="utf-8") == config_reference.page()
+@pytest.mark.parametrize("path", config_reference.PAGES, ids=lambda path: path.name)
+def test_a_generated_page_is_current(path):
+    assert path.read_text(encoding="utf-8") == config_reference.PAGES[path]()

@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # A Slurm of one node on loopback, to try the profile. It needs root, slurm-wlm and munge.
 #   profiles/slurm/one-node.sh start|stop
+# While it runs, `make test-all` checks that outcomes on Slurm equal local ones. It keeps no
+# accounts, so give snakemake `--slurm-no-account --slurm-status-command squeue`.
 set -euo pipefail
 state=/run/silica-slurm
 # Snakemake's plugin clears SLURM_CONF from a job's environment, so the file must be here.

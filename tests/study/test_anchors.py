@@ -94,10 +94,3 @@ def test_a_table_needs_only_its_drawing():
     assert study.parts(*targets["table_s4"].needs) == []
     games = {part.partition(".")[0] for part in study.parts(*targets["table_3"].needs)}
     assert games == {"dilemma", "public_goods", "ultimatum", "money_request", "naming", "tipping"}
-
-
-def test_the_docs_list_every_target():
-    pages = ("reference/targets", "methods/audits", "methods/people")
-    page = "".join((HOME / f"docs/{name}.md").read_text(encoding="utf-8") for name in pages)
-    targets = [t.name for t in load_registration().targets.values() if t.paper == "silica"]
-    assert [name for name in targets if f"`{name}`" not in page] == []

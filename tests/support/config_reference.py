@@ -1,4 +1,4 @@
-"""docs/reference/configuration.md. `cd tests; python -m support.config_reference` writes it."""
+"""The manual's generated pages. `cd tests; python -m support.config_reference` writes them."""
 
 import json
 
@@ -20,8 +20,8 @@ from silica.study.config import Inference, Model, Runs, StudyFile
 from silica.study.designs import DeclaredEffect, Design, Level
 from silica.study.experiment import experiments
 from silica.study.mix import MixEntry
+from silica.study.registration import load_registration
 
-PAGE = HOME / "docs/reference/configuration.md"
 OPENING = """\
 <!-- Generated from the schema: cd tests; python -m support.config_reference -->
 # Configuration
@@ -30,6 +30,11 @@ Unknown keys are refused, and every error names the file and the field. A file m
 in UTF-8, UTF-16 or Windows-1252. A file in the working directory replaces the shipped one of the
 same name. What a study folder adds goes in [`config/own.yaml`](#configownyaml).
 """
+TARGETS = """\
+<!-- Generated from the registration: cd tests; python -m support.config_reference -->
+# List of targets
+
+`silica run NAME` builds [a table or figure](targets.md). The papers' own are numbered as there."""
 MODELS = """\
 `config/models.yaml` is the roster. In a study, an entry with a roster's `name` overrides that
 model's keys, and one with its own `repository`, `path` or `endpoint` is
@@ -129,5 +134,21 @@ def page():
     return "\n\n".join(parts) + "\n"
 
 
+def target_list():
+    registration, parts = load_registration(), [TARGETS]
+    headings = {name: question.title for name, question in registration.questions.items()}
+    for question, heading in (headings | {None: "Others"}).items():
+        if targets := registration.shown_under(question):
+            rows = (f"| `{target.name}` | {target.title} |" for target in targets)
+            parts += [f"## {heading}", "\n".join(["| Target | Title |", "|---|---|", *rows])]
+    return "\n\n".join(parts) + "\n"
+
+
+PAGES = {
+    HOME / "docs/reference/configuration.md": page,
+    HOME / "docs/reference/target-list.md": target_list,
+}
+
 if __name__ == "__main__":
-    PAGE.write_text(page(), encoding="utf-8")
+    for path, text in PAGES.items():
+        path.write_text(text(), encoding="utf-8")

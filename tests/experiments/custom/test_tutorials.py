@@ -12,13 +12,8 @@ from typer.testing import CliRunner
 from silica import extend
 from silica.cli import app
 from silica.core.paths import HOME
-from silica.study import custom as config
-from silica.study.claims import Claim, Criterion
-from silica.study.designs import DeclaredEffect, Design, Level
-from silica.study.registration import load_registration
 from support.commands import SMALL, run
 from support.custom_work import write
-from support.scripted import write_study
 
 GAME_PAGE, DESIGN_PAGE, REFERENCE = (
     (HOME / f"docs/{name}.md").read_text(encoding="utf-8")
@@ -45,11 +40,9 @@ def follow(page, monkeypatch, silica_run):
             assert printed == block
         elif found := re.search(r"In `([^`]+)`:$", lead):
             assert block in Path(found[1]).read_text(encoding="utf-8")
-        elif found := re.search(r"Add to `(.+)`:$", lead):
-            write(found[1], Path(found[1]).read_text(encoding="utf-8") + block)
         else:
-            assert lead.endswith("under `models`:")
-            assert list(write_study(models=yaml.safe_load(block)).models) == ["Hub", "Local"]
+            (name,) = re.findall(r"Add to `(.+)`:$", lead)
+            write(name, Path(name).read_text(encoding="utf-8") + block)
     return printed
 
 
@@ -97,10 +90,5 @@ def test_the_factorial_experiment_ends_in_both_tables(workdir, monkeypatch, gguf
     assert all(0 < loss < math.inf for loss in losses)
 
 
-def test_the_pages_list_every_key_and_public_name():
-    kinds = (config.CustomFile, config.Persona, config.Data, config.DeclaredAnchor)
-    kinds += (Criterion, Claim, Design, Level, DeclaredEffect)
-    keys = [key for kind in kinds for key in kind.model_fields]
-    targets = [name for name, target in load_registration().targets.items() if target.paper is None]
-    named, pages = [*keys, *extend.__all__, *targets], GAME_PAGE + DESIGN_PAGE + REFERENCE
-    assert [name for name in named if not re.search(rf"\b{name}[`(:]", pages)] == []
+def test_the_reference_names_all_that_a_game_may_import():
+    assert [name for name in extend.__all__ if not re.search(rf"\b{name}[`(]", REFERENCE)] == []

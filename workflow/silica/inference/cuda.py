@@ -1,4 +1,8 @@
-"""Find a CUDA toolkit that fits this machine's driver and cards: installed, or from wheels."""
+"""Find a CUDA toolkit that fits this machine's driver and cards: installed, or from wheels.
+
+The first toolkit that compiles TRIAL is used. CUDA 12's wheels hold no nvcc, so ours start at 13.0.
+Those of 13.4 are for a card or a compiler that 13.0 does not know; they have not built llama.cpp.
+"""
 
 import os
 import re

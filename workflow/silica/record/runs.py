@@ -1,4 +1,8 @@
-"""One parquet file per run. docs/reference/record.md describes the format."""
+"""Read and write runs, each as one parquet file with its provenance under the key `silica`.
+
+tidy/codebook.yaml explains the columns. A generated reply has probability 1 for its choice and no
+legal mass. `check` is 16 bits of a CRC over the answer, so that `verify` can name an altered row.
+"""
 
 import json
 from collections.abc import Iterator

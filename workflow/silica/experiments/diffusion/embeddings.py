@@ -1,4 +1,9 @@
-"""The embeddings of all that was said. docs/methods/diffusion.md has the format."""
+"""Embed every message and store the vectors, so that tables and figures need no weights.
+
+results/STUDY/diffusion/embeddings.json holds the format's version and the embedder's provenance.
+Beside it each cell has a parquet file of `text` and `vector`, a unit vector times SCALE as 16-bit
+integers. A text that is longer than the encoder's window is averaged over windows.
+"""
 
 import json
 from collections.abc import Callable, Sequence
