@@ -6,11 +6,13 @@
 #   reports/STUDY/{tables,figures}/TARGET.*      one rule each, keyed in config/registration.yaml
 from snakemake.utils import min_version
 
-from silica.pipeline import planning
-from silica.core.paths import HOME
-from silica.pipeline import module
+from silica.core.processes import collect_seldom
 
 min_version("9.27")
+collect_seldom()  # before the other imports, which it speeds up most
+
+from silica.core.paths import HOME
+from silica.pipeline import module, planning
 
 
 configfile: planning.config_file(workflow)

@@ -11,6 +11,6 @@ rule archive:
         "../../envs/analysis.yaml"
     params:
         study=STUDY.name,
-        key=reporting.study_key(STUDY, REGISTRATION, "silica.provenance.archive"),
+        key=lambda wildcards: reporting.study_key(STUDY, REGISTRATION, "silica.provenance.archive"),
     shell:
         "silica step archive --study {params.study} > {log} 2>&1"

@@ -14,6 +14,6 @@ rule card:
         "../../envs/analysis.yaml"
     params:
         study=STUDY.name,
-        key=reporting.study_key(STUDY, REGISTRATION, "silica.report.card.show"),
+        key=lambda wildcards: reporting.study_key(STUDY, REGISTRATION, "silica.report.card.show"),
     shell:
         "silica step card --study {params.study} > {log} 2>&1"

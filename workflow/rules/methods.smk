@@ -10,6 +10,8 @@ rule methods:
         "../../envs/analysis.yaml"
     params:
         study=STUDY.name,
-        key=reporting.study_key(STUDY, REGISTRATION, "silica.report.methods.sections"),
+        key=lambda wildcards: reporting.study_key(
+            STUDY, REGISTRATION, "silica.report.methods.sections"
+        ),
     shell:
         "silica step methods --study {params.study} > {log} 2>&1"

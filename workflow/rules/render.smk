@@ -29,7 +29,7 @@ for target in DECLARED.targets.values():
         params:
             study=STUDY.name,
             target=target.name,
-            key=reporting.target_key(STUDY, target),
+            key=lambda wildcards, target=target: reporting.target_key(STUDY, target),
             caption=reporting.caption(STUDY, target),
         shell:
             "silica step render --study {params.study} {params.target} > {log} 2>&1"

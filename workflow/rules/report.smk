@@ -31,7 +31,7 @@ rule explorer:
         "../../envs/analysis.yaml"
     params:
         study=STUDY.name,
-        key=reporting.explorer_key(STUDY, REGISTRATION),
+        key=lambda wildcards: reporting.explorer_key(STUDY, REGISTRATION),
     shell:
         "silica step explorer --study {params.study} > {log} 2>&1"
 
@@ -56,6 +56,6 @@ rule report:
         "../../envs/analysis.yaml"
     params:
         study=STUDY.name,
-        key=reporting.study_key(STUDY, REGISTRATION, "silica.report.page"),
+        key=lambda wildcards: reporting.study_key(STUDY, REGISTRATION, "silica.report.page"),
     shell:
         "silica step report --study {params.study} > {log} 2>&1"

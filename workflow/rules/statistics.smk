@@ -19,7 +19,7 @@ rule statistics:
         "../../envs/analysis.yaml"
     params:
         study=STUDY.name,
-        key=reporting.statistics_key(STUDY, DECLARED),
+        key=lambda wildcards: reporting.statistics_key(STUDY, DECLARED),
     shell:
         "silica step statistics --study {params.study} > {log} 2>&1"
 

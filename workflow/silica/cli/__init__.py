@@ -1,7 +1,5 @@
 """The `silica` command. Commands import what they need when they run, so that it starts fast."""
 
-import atexit
-import gc
 import io
 import sys
 
@@ -9,6 +7,7 @@ import typer
 
 from silica.core.discovery import import_all
 from silica.core.errors import MENDABLE, explained
+from silica.core.processes import collect_seldom
 
 app = typer.Typer(
     help="Can a society of language-model agents stand in for people?",
@@ -22,9 +21,7 @@ import_all("cli/[!_]*.py")  # each adds its commands to `app`
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # as stderr does, where the locale lacks a sign
         sys.stdout.reconfigure(errors="backslashreplace")
-    # Most jobs are short, and collecting among the libraries' objects costs a quarter of each.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
+    collect_seldom()
     try:
         app(prog_name="silica")
     except MENDABLE as error:

@@ -1,5 +1,7 @@
 """Run other programs, and write to this one's log."""
 
+import atexit
+import gc
 import subprocess
 import sys
 from pathlib import Path
@@ -18,6 +20,12 @@ def output(*command: str | Path) -> str:
     except OSError:
         return ""
     return "" if result.returncode else result.stdout
+
+
+def collect_seldom() -> None:
+    """Spare a short process Python's search for garbage, which would take a quarter of its time."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 def note(line: str) -> None:

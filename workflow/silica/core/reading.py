@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-import chardet
 import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
@@ -22,7 +21,8 @@ M = TypeVar("M", bound=BaseModel)
 class Strict(BaseModel):
     """Settings that refuse unknown keys."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    # A job imports every kind of setting and uses few, so each is compiled on first use.
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
 def check_name(name: str) -> str:
@@ -69,8 +69,9 @@ def read_yaml(path: Path) -> Any:
     try:
         text = decode(read_small(path))
         _check_size(text, path)
-        _check_keys(yaml.compose(text, _Loader))
-        return yaml.load(text, _Loader)
+        loader = Loader(text)
+        _check_keys(root := loader.get_single_node())
+        return root and loader.construct_document(root)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise SilicaError(
@@ -101,17 +102,24 @@ def read_stored(kind: type[M], path: Path) -> M:
         raise SilicaError(f"{path} is damaged or too new; unpack the archive again") from None
 
 
-_Loader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+Loader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 def decode(raw: bytes, encoding: str | None = None) -> str:
     """The text of a file, in the encoding named or else in whichever of `ENCODINGS` fits."""
-    # The only accent may come last, so all is examined but the padding, which would look binary.
-    size = max(len(raw.rstrip(b"\0\x1a")), 4)  # a byte-order mark may end in zeros
-    found = encoding or chardet.detect(raw, max_bytes=size, include_encodings=ENCODINGS)["encoding"]
-    text = raw.decode(found or "utf-8")
+    text = raw.decode(encoding or _detected(raw))
     # Text pasted from a page brings no-break spaces, and DOS editors leave an end-of-file mark.
     return text.replace("\xa0", " ").lstrip("\ufeff").rstrip("\x1a")
+
+
+def _detected(raw: bytes) -> str:
+    if b"\0" not in raw and raw.decode(errors="ignore").encode() == raw:
+        return "utf-8"  # every job reads such files, and the detector takes a tenth of its start
+    import chardet
+
+    # The only accent may come last, so all is examined but the padding, which would look binary.
+    size = max(len(raw.rstrip(b"\0\x1a")), 4)  # a byte-order mark may end in zeros
+    return chardet.detect(raw, max_bytes=size, include_encodings=ENCODINGS)["encoding"] or "utf-8"
 
 
 def _check_size(text: str, path: Path) -> None:
@@ -120,7 +128,7 @@ def _check_size(text: str, path: Path) -> None:
     anchors: dict[str | None, tuple[int, int]] = {}
     within: list[tuple[str | None, int, int]] = []  # open lists and mappings, with the sums before
     event: Any
-    for event in yaml.parse(text, _Loader):
+    for event in yaml.parse(text, Loader):
         if isinstance(event, yaml.AliasEvent):
             added = anchors.get(event.anchor, (0, 0))
             values, characters = values + added[0], characters + added[1]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
 
-from silica.core.reading import Name
+from silica.core.reading import Loader, Name
 from silica.games.language import overlaid, path_of, translation
 from silica.games.prompt import INVITATION, REASON
 
@@ -93,4 +93,4 @@ def wording() -> dict[str, Any]:
 @cache
 def words_beside(module: str, name: str) -> dict[str, Any]:
     """The passages in a YAML file that is shipped in the folder of a module's `__file__`."""
-    return yaml.safe_load(Path(module).with_name(name).read_text(encoding="utf-8"))
+    return yaml.load(Path(module).with_name(name).read_text(encoding="utf-8"), Loader)

@@ -16,20 +16,24 @@ DECLARATIONS = ("targets.yaml", "rules.smk")
 @cache
 def code(*entries: str) -> str:
     """The fingerprint of the modules `entries` and of all that they import or read."""
-    files = {file for module in imported(*entries) for file in _files(module)}
-    return digest({str(file.relative_to(PACKAGE)): _checksum(file) for file in files})
+    return digest({module: _checksums(module) for module in imported(*entries)})
 
 
 def imported(*entries: str) -> set[str]:
     """All modules that `entries` import, even inside functions, and the packages that hold them."""
-    graph, found = _graph(), set[str]()
+    found = set[str]()
     # Every step loads a study, which imports the plugins by discovery and not by name.
-    waiting = {*module_names(*PLUGINS, BACKENDS), *entries} & graph.modules
+    waiting = {*module_names(*PLUGINS, BACKENDS), *entries} & _graph().modules
     while waiting:
         found.add(module := waiting.pop())
         package = module.rpartition(".")[0] or module
-        waiting |= (graph.find_modules_directly_imported_by(module) | {package}) - found
+        waiting |= (_imports(module) | {package}) - found
     return found
+
+
+@cache
+def _imports(module: str) -> set[str]:
+    return _graph().find_modules_directly_imported_by(module)
 
 
 @cache
@@ -38,6 +42,10 @@ def _graph() -> grimp.ImportGraph:
 
 
 @cache
+def _checksums(module: str) -> str:
+    return digest({str(file.relative_to(PACKAGE)): checksum(file) for file in _files(module)})
+
+
 def _files(module: str) -> list[Path]:
     """A module's file. A package also brings its words, templates and other data."""
     path = PACKAGE.joinpath(*module.split(".")[1:])
@@ -53,6 +61,3 @@ def _files(module: str) -> list[Path]:
         for file in (p, *p.rglob("*"))
     ]
     return [path / "__init__.py", *filter(Path.is_file, data)]
-
-
-_checksum = cache(checksum)

@@ -1,7 +1,9 @@
 """Cells, as `config/cells.yaml` declares them."""
 
+import re
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
+from fnmatch import translate
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -73,8 +75,8 @@ class Cell:
 
     def is_among(self, *patterns: str) -> bool:
         """Whether a pattern fits this cell's name, or its game and arm."""
-        arm = f"{self.game.name}.{self.arm}"
-        return any(fnmatchcase(self.name, p) or fnmatchcase(arm, p) for p in patterns)
+        fits = _any_of(patterns).match
+        return bool(fits(self.name) or fits(f"{self.game.name}.{self.arm}"))
 
     def in_language(self, language: str | None) -> "Cell":
         """The cell in a study of this language. One that names its own keeps that."""
@@ -89,6 +91,11 @@ class Cell:
 
     def is_classical(self, seat: int) -> bool:
         return self.strategy is not None and (self.arm != "opponent" or seat == 1)
+
+
+@cache
+def _any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(translate, patterns)) or "$.")  # of none, nothing fits
 
 
 class Change(Strict):

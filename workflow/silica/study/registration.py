@@ -93,7 +93,8 @@ class Target(Declaration):
     @property
     def module(self) -> str | None:
         """The module that builds the target: the one of its name in any experiment's folder."""
-        return next(iter(module_names(f"experiments/**/{self.name}.py")), None)
+        modules = module_names("experiments/**/*.py")
+        return next((module for module in modules if module.endswith(f".{self.name}")), None)
 
     def paths(self, folders: Folders) -> list[Path]:
         folder = folders.reports / f"{self.kind}s"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -121,7 +121,7 @@ class Study:
             return True
         return all(cell.custom for cell in self.cells.values())
 
-    @property
+    @cached_property
     def weights(self) -> dict[str, Weights]:
         """All weights that the study may need, by slug."""
         others = [weights for e in self.experiments.values() for weights in e.needed_weights()]
@@ -184,7 +184,7 @@ class Study:
 
     def parts(self, *patterns: str) -> list[str]:
         """The parts that hold a played cell matching any pattern, such as `*.baseline`."""
-        return list(dict.fromkeys(c.part for c in self.cells.values() if c.matches(*patterns)))
+        return list(_parts(self, patterns))
 
     def parts_read(self, *needs: str) -> list[str]:
         """The parts that a target reads. A verdict also shows what audits found against it."""
@@ -216,6 +216,11 @@ class Study:
             hint = suggestion(f"{model} {cell}", (" ".join(key) for key in self.tasks))
             raise SilicaError(f"in the study {self.name}, {model} does not play {cell}; {hint}")
         return self.tasks[model, cell]
+
+
+@lru_cache(1024)
+def _parts(study: Study, patterns: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(c.part for c in study.cells.values() if c.matches(*patterns)))
 
 
 def _capped(task: Task) -> Task:
