@@ -19,7 +19,7 @@ UNKNOWN_CACHE_BYTES = 2 * 10**9
 
 
 class Bytes(NamedTuple):
-    """A model's sizes, each None if the roster does not give its `parameters`."""
+    """A model's download and disk sizes. Each is None if the roster lacks its `parameters`."""
 
     download: float | None
     disk: float | None
@@ -47,13 +47,13 @@ def record_bytes(tasks: Sequence[Task]) -> int:
 
 
 def ends(tasks: Sequence[Task]) -> tuple[Work, Work]:
-    """The work if conventions form, and if none does."""
+    """Estimate the tasks' work twice: if conventions form, and if none does."""
     formed, never = (projection.total(work(task, form) for task in tasks) for form in (True, False))
     return formed, never
 
 
 def work_as(name: str, study: Study) -> tuple[Work, Work]:
-    """The named model's work, or the first model's if the study has none of that name."""
+    """Estimate the named model's work, or the first model's if the study has none of that name."""
     name = name if name in study.models else next(iter(study.models))
     return ends([task for task in study.tasks.values() if task.model_name == name])
 

@@ -1,4 +1,4 @@
-"""The plan's times, from this machine's self-tests, and what they rest on."""
+"""Estimate the times that `silica plan` shows, from this machine's self-tests."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -102,6 +102,6 @@ def _span(ends: Sequence[float]) -> str:
 
 
 def _rounded(seconds: float) -> str:
-    """A duration in words. Long ones get two figures, which is more than is known of them."""
+    """Put a duration in words. Long ones are rounded to two figures, since they are rough."""
     hours = seconds / 3600
     return duration(seconds) if hours < 10 else f"{float(f'{hours:.2g}'):,.0f} h"

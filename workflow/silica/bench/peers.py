@@ -137,7 +137,7 @@ def started(tools: Path, gguf: Path, threads: int, settings: str) -> Iterator[Se
 
 
 def prompt_rate(tools: Path, gguf: Path, threads: int) -> float:
-    """llama-bench's tokens a second on its usual 512-token prompt, with the faster attention."""
+    """Measure llama-bench's tokens a second on 512 tokens, with the faster kind of attention."""
     options = ["-m", str(gguf), "-t", str(threads), "-p", "512", "-n", "0", "-fa", "0,1", "-r", "3"]
     result = captured(tools / "llama-bench", *options, "-o", "json")
     if result.returncode:

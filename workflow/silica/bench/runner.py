@@ -1,4 +1,4 @@
-"""The speed of everything but the model: games, prompts, memory of answers, draws."""
+"""Measure the speed of everything but the model: games, prompts, cached answers and draws."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from silica.study.cells import Cell
 
 
 class Indifferent:
-    """Stands in for an engine where only the cost of the rest is measured."""
+    """A stand-in engine that finds every reply equally likely, so that it costs no time."""
 
     def score(self, questions: Sequence[Question]) -> Iterator[tuple[int, Scored]]:
         for number, question in enumerate(questions):

@@ -1,4 +1,4 @@
-"""The benchmark's result, for a terminal."""
+"""Print the benchmark's result in a terminal."""
 
 from typing import Any
 

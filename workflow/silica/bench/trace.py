@@ -34,7 +34,7 @@ class Trace:
         return Trace([step for step in steps if step])
 
     def sample(self, size: int, stretch: int) -> list[Prompt]:
-        """Evenly spaced stretches, so that a peer's cache meets prompts in their true order."""
+        """Sample evenly spaced stretches of prompts, so that a peer's cache meets them in order."""
         prompts = self.prompts
         if len(prompts) <= size:
             return prompts

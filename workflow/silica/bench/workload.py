@@ -38,7 +38,11 @@ _rehearsals: dict[object, Rehearsal] = {}
 
 
 def work(task: Task, conventions: bool) -> Work:
-    """A task's work, if texts fill their budgets and play is random but for `conventions`."""
+    """Estimate a task's work.
+
+    Texts fill their budgets, and play is random unless `conventions` lets classical naming players
+    converge.
+    """
     seen, way = _rehearsal(task, conventions), decoding(task)
     decisions = task.runs * seen.per_run
     read = seen.read * min(1, decisions / seen.decisions)
@@ -49,7 +53,7 @@ def work(task: Task, conventions: bool) -> Work:
 
 
 def billed(task: Task, fitted: Fit | None) -> tuple[float, float]:
-    """Tokens in and out for one request to a server, if the reply fills its budget."""
+    """Estimate one request's input and output tokens, if the reply fills its budget."""
     seen = _rehearsal(task, conventions=False)
     budget = decoding_as_sent(task, fitted)["budget"] or decoding(task)["budget"]
     return seen.whole, seen.written + budget
@@ -119,7 +123,7 @@ def _rehearse(cell: Cell, settles: bool) -> Rehearsal:
 
 
 def _classical(game: Naming, run: int) -> Pick:
-    """The speaker-and-hearer model. Its committed players have one option, and take it."""
+    """Play as the speaker-and-hearer model does. Committed players take their one option."""
     policy, turns = MinimalNaming().start(game), count()
 
     def pick(decision: Decision) -> int:

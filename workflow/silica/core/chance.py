@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 def seed_of(*key: object) -> int:
-    """A 53-bit seed, so that it survives JSON readers that hold numbers as doubles."""
+    """Hash a key to a seed of 53 bits, which survives JSON readers that hold numbers as doubles."""
     hashed = hashlib.blake2b(repr(key).encode(), digest_size=8).digest()
     return int.from_bytes(hashed, "big") >> 11
 
@@ -23,7 +23,7 @@ def draw(weights: Sequence[float], *key: object) -> int:
 
 
 class Stream:
-    """A game's chance moves. Python keeps only `random()` stable, so all else builds on it."""
+    """A game's seeded random draws. All build on `random()`, which alone Python keeps stable."""
 
     def __init__(self, *key: object) -> None:
         self.uniform = random.Random(seed_of(*key)).random

@@ -35,5 +35,5 @@ def subclasses(base: Any, defining: str = "name") -> Iterator[Any]:
 
 
 def _below(base: Any) -> list[Any]:
-    """By module, so that the order does not depend on what a program imported first."""
+    """List a class's subclasses by module, so that their order does not depend on imports."""
     return sorted(base.__subclasses__(), key=lambda kind: kind.__module__)

@@ -15,7 +15,7 @@ MENDABLE = (SilicaError, OSError, UnicodeEncodeError)
 
 
 def explained(error: Exception) -> str:
-    """One of `MENDABLE` as a message for the user."""
+    """Turn an error of a `MENDABLE` kind into a message for the user."""
     if isinstance(error, OSError):
         where = f" ({name})" if (name := error.filename2 or error.filename) else ""
         return f"{error.strerror or error}{where}. Mend that, then run the command again."

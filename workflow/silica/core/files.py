@@ -48,7 +48,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def scratch_folder(purpose: Path) -> Iterator[Path]:
-    """A temporary folder beside `purpose`. Any that a killed command left for it goes first."""
+    """Yield a temporary folder beside `purpose`, after deleting any that a killed command left."""
     prefix = f".{purpose.name}."
     purpose.parent.mkdir(parents=True, exist_ok=True)
     for left in list(purpose.parent.glob(f"{glob.escape(prefix)}????????.partial/{SCRATCH}")):

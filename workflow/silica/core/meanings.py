@@ -1,4 +1,4 @@
-"""What each setting means, from the string below its field. Manual and tables share these."""
+"""Read each setting's meaning from the string below its field, for the manual and the tables."""
 
 import ast
 import inspect
@@ -8,7 +8,10 @@ from itertools import pairwise
 
 @cache
 def meanings(kind: type) -> dict[str, str]:
-    """Pydantic can read these too, but would do so in every job, as it makes each class."""
+    """Map each field of a class to the string below it.
+
+    Pydantic can read these too, but would do so in every job, as it makes each class.
+    """
     found = {}
     for parent in reversed(kind.__mro__):
         if parent.__module__.startswith("silica.") and "<" not in parent.__qualname__:

@@ -1,4 +1,4 @@
-"""Where things are. Outputs are relative to the working directory, as Snakemake's are."""
+"""The paths of shipped files and of outputs. Outputs are relative to the working directory."""
 
 import os
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ def cache() -> Path:
 
 @dataclass(frozen=True)
 class Folders:
-    """One study's record and deliverables."""
+    """The folders and files that hold one study's record and reports."""
 
     study: str
 

@@ -56,7 +56,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def read_small(path: Path) -> bytes:
-    """The bytes of a file that people write by hand, which a wrong file would far exceed."""
+    """Read a hand-written file, and refuse one that is too large to be the right file."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise SilicaError(f"{path} is larger than the limit of 1 MB; is it the right file?")
@@ -95,7 +95,7 @@ def read(kind: type[M], path: Path) -> M:
 
 
 def read_stored(kind: type[M], path: Path) -> M:
-    """A JSON file that an archive holds in place of people's files."""
+    """Read a JSON file that an archive holds in place of people's files."""
     try:
         return kind.model_validate_json(path.read_bytes())
     except ValidationError:
@@ -188,7 +188,7 @@ def _explain(kind: type[BaseModel], fault: Any, within: tuple[object, ...]) -> s
 
 
 def _keys(kind: Any, fault: Any) -> list[str]:
-    """The keys allowed where an unknown one stands."""
+    """List the keys that are allowed at the place of an unknown key."""
     for step in fault["loc"][:-1]:
         if step in kind.model_fields:
             waiting = [kind.model_fields[step].annotation]

@@ -25,7 +25,7 @@ class Change(NamedTuple):
 
 @cache
 def changes(study: Study) -> list[Change]:
-    """A change that is the same in several cells, as most are, is listed once."""
+    """List the study's changes since its plan. One that several cells share is listed once."""
     if (frozen := frozen_plan(study)) is None:
         return []
     groups: dict[Change, list[str]] = defaultdict(list)

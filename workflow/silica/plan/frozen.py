@@ -46,7 +46,7 @@ class Frozen(Strict):
 
     @property
     def unchanged(self) -> str:
-        """What may be said if no change is found."""
+        """The sentence to show if no change since the plan is found."""
         if "inputs" in self.plan:
             return "Nothing has changed"
         return "No setting has changed; the plan has no checksums by which to tell if data have"
@@ -65,7 +65,7 @@ _Dumper.add_representer(str, _Dumper.represent_str)
 
 
 def _style(text: str) -> str | None:
-    """Prompts stand as written, unless they hold a character that reading would alter."""
+    """Choose a text's YAML style: a literal block, unless reading it would alter a character."""
     if not text.replace("\n", "").isprintable():
         return '"'
     return "|" if "\n" in text else None

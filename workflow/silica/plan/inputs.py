@@ -17,7 +17,7 @@ TENSORS, ADAPTER_TENSORS = r"(pytorch_)?model.*\.(safetensors|bin)", r"adapter_m
 
 
 def inputs(study: Study) -> dict[str, str]:
-    """By a name for readers. An unpacked archive gives the same as its authors' folder."""
+    """Checksum each input under a readable name. An unpacked archive gives the same checksums."""
     custom, games = read_custom(), {cell.game.name for cell in study.cells.values()}
     found: dict[str, object] = {}
     for name, anchor in custom_anchors().items():
@@ -48,7 +48,10 @@ def inputs(study: Study) -> dict[str, str]:
 
 
 def _on_disk(weights: Weights, source: Path, in_a_folder: str) -> list[str]:
-    """The checksums of a GGUF, or of a folder's tensors. If they are gone, a run has them."""
+    """Checksum a GGUF or a folder's tensors.
+
+    If they were deleted, take the checksums from a run.
+    """
     wanted = re.compile(f"{re.escape(source.name)}|{in_a_folder}").fullmatch
     if not source.exists():
         from silica.record.runs import recorded  # it imports polars

@@ -1,4 +1,4 @@
-"""All that a study has decided, as plain data."""
+"""Collect everything that a study has decided as plain data, for its plan."""
 
 import ast
 import json
@@ -31,7 +31,7 @@ QUOTED_FOLDER = re.compile(r"""(?<=['"])~?/([^'"/\n]+/)+""")
 
 @cache
 def snapshot(study: Study) -> dict[str, Tree]:
-    """By topic. It names no folder, address or secret, and holds nobody's decisions."""
+    """Collect the study's settings by topic, with no folder, address, secret or human decision."""
     config, custom = study.config, read_custom()
     runs: dict[str, dict[str, int]] = {}
     for (model, cell), task in study.tasks.items():
@@ -65,7 +65,7 @@ def snapshot(study: Study) -> dict[str, Tree]:
 
 
 def publishable(topics: Tree) -> dict[str, Tree]:
-    """A copy without blanks, folders, or the text of a `request`."""
+    """Copy the topics without empty values, folders, or the text of a `request`."""
     return dict(json.loads(json.dumps(topics), object_hook=_publishable))
 
 
@@ -113,12 +113,13 @@ def _games(study: Study) -> Tree:
 
 
 def _code(path: Path | None) -> str | None:
-    """A custom game's file holds its measures, which no run's identity covers."""
+    """A custom game's code without comments. It defines measures, which no run identity covers."""
     return ast.unparse(ast.parse(decode(path.read_bytes()))) if path else None
 
 
 def _prompts(study: Study) -> Tree:
-    """The examples are for readers. The checksum also covers later prompts, and the payoffs."""
+    """Give example prompts for readers, and a checksum that also covers later prompts and
+    payoffs."""
     found: Tree = {}
     shown: set[str] = set()
     for task in study.tasks.values():

@@ -1,4 +1,4 @@
-"""From the MODEL of `silica certify` to a study file."""
+"""Turn the MODEL argument of `silica certify` into a study file."""
 
 import os
 import re
@@ -50,7 +50,8 @@ def model_entry(model: str, **options: Any) -> Entry:
 
 
 def fitted(entry: Entry) -> Entry:
-    """The entry, with what the model's own files show that it needs."""
+    """Complete the entry from the model's own files, such as an adapter's base or `format:
+    plain`."""
     model = as_model(entry)
     if not model.backend.has_weights:
         return entry
@@ -80,7 +81,7 @@ def as_model(entry: Entry) -> Model:
 
 
 def study_path(entry: Entry, quick: bool) -> Path:
-    """The file that this request wrote before, or else one that is free."""
+    """The study file that the same command wrote before, or else a path that is free."""
     name = f"certify-{entry['name'][:NAME_LENGTH]}{'-quick' if quick else ''}"
     for candidate in (name, f"{name}-{_mark(entry, quick)[-8:]}"):
         path = STUDIES / f"{candidate}.yaml"
@@ -91,7 +92,10 @@ def study_path(entry: Entry, quick: bool) -> Path:
 
 
 def write_study(path: Path, entry: Entry, quick: bool, asked: Entry | None = None) -> None:
-    """`asked` is the entry before it was fitted, by which the same command finds the file."""
+    """Write the study file.
+
+    `asked` is the entry as the user gave it, by which the same command finds the file again.
+    """
     title = f"Can {entry['name']} stand in for people?"
     head = {"version": 2, "title": title, "models": [{"name": entry["name"]} | entry]}
     text = (
@@ -108,7 +112,8 @@ def write_study(path: Path, entry: Entry, quick: bool, asked: Entry | None = Non
 
 
 def settle_by_trial(path: Path, name: str) -> None:
-    """Put what a trial finds in place of the line `UNTRIED`, if the study's file still has it."""
+    """Try the server, and write what it can do over the line `UNTRIED`, if the file still has
+    it."""
     if UNTRIED.encode() not in path.read_bytes():
         return
     require_affordable(study := load_study(path.stem))
@@ -123,7 +128,7 @@ def settle_by_trial(path: Path, name: str) -> None:
 
 
 def _is_free(path: Path) -> bool:
-    """Whether a study of this name would overwrite nothing, but what the workflow wrote for one."""
+    """Whether a study of this name would overwrite nothing but the workflow's own output."""
     folders = Folders(path.stem)
     were_played = (folders.results / ".since").is_file()
     taken = [path] if were_played else [path, folders.results, folders.reports]
@@ -163,7 +168,7 @@ def _source(model: str, given: Entry) -> Entry:
 
 
 def _place(source: str) -> Entry:
-    """Where an adapter or its base is."""
+    """The keys of an entry that say where an adapter or its base model is."""
     if re.match(r"\w+://", source) and not re.match(HUB, source):
         raise SilicaError(f"{source} is a server; an adapter and its base are files or hub ids")
     return {key: value for key, value in _source(source, {}).items() if key in PLACE}

@@ -1,4 +1,4 @@
-"""A new study folder."""
+"""Create a new study folder."""
 
 import shutil
 from pathlib import Path

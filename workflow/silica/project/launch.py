@@ -112,7 +112,7 @@ def _chosen_study(options: Namespace, folder: Path) -> str:
 
 
 def _with_shipped_profiles(words: list[str]) -> list[str]:
-    """Lets `--profile profiles/slurm` work outside the checkout too."""
+    """Point `--profile profiles/NAME` at the shipped profile, so that it works in any folder."""
 
     def found(name: str) -> str:
         is_shipped = name.startswith("profiles/") and locate(name).exists()

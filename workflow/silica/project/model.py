@@ -28,7 +28,7 @@ class Distribution(NamedTuple):
 
 
 class Model:
-    """`source` is a roster name, a hub id, a GGUF, a model's folder or a server's URL.
+    """A model to ask. `source` is a roster name, a hub id, a GGUF, a folder or a server's URL.
 
     `settings` are keys of a roster entry, such as `quantisation`. Weights that must be fetched
     or converted go to data/models/, where studies share them.
@@ -170,7 +170,7 @@ def _checked(prompt: str | Sequence[str], temperature: float) -> list[str]:
 
 
 def _files(model: Weights, threads: int) -> tuple[Path, Path | None]:
-    """The GGUF, and any adapter's."""
+    """Fetch and convert the model if need be, and return its GGUF and any adapter's."""
     if model.local and model.is_gguf and not model.adapter:
         return model.local, None
     from silica.inference import weights

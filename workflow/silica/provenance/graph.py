@@ -1,4 +1,4 @@
-"""A target's lineage on one page."""
+"""Draw a target's lineage on one page."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -99,7 +99,7 @@ def draw(lineage: Lineage) -> theme.Page:
 
 
 def _groups(lineage: Lineage) -> dict[str, list[Task]]:
-    """By part, or by game where the parts would not fit."""
+    """Group the tasks by part, or by game if the parts would not fit on the page."""
     if len(lineage.parts) <= MOST_PARTS:
         return lineage.parts
     games = defaultdict(list)

@@ -1,4 +1,4 @@
-"""What stands behind a target, from hub revisions to the plan's item. It needs only the record."""
+"""Trace a target back to its runs, weights and item of the plan. This needs only the record."""
 
 import json
 from collections.abc import Iterator

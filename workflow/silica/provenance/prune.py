@@ -1,4 +1,4 @@
-"""What the record holds that the study no longer uses."""
+"""Find and delete the runs that a study no longer uses."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +12,7 @@ OURS = (RUN_GLOB, RUN_GLOB + DAMAGED, f"journal-{'[0-9a-f]' * 12}.log", "manifes
 
 
 def unused(study: Study) -> dict[Path, list[Path]]:
-    """Our files in each folder of superseded runs, and of a cell that the study has dropped."""
+    """By folder, the run files that are superseded or that belong to a dropped cell."""
     found = {}
     for cell in sorted(study.folders.results.glob("runs/*/*/")):
         is_dropped = (cell.parent.name, cell.name) not in study.tasks

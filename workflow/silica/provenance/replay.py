@@ -1,4 +1,4 @@
-"""Where a stored run differs from its replay."""
+"""Replay a stored run, and say where the two differ."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -49,7 +49,7 @@ def is_read_otherwise(task: Task, path: Path) -> bool:
 
 
 def _differences(task: Task, number: int, path: Path, stored: pl.DataFrame) -> Iterator[str]:
-    """Where the run is not as a replay gives it. An older wording leaves less to be checked."""
+    """Yield each difference between a run and its replay. An older wording allows fewer checks."""
     older = reworded(task)
     if "rules" in older or is_read_otherwise(task, path):
         yield from _misdrawn(path, stored, task.seed(number))
@@ -61,7 +61,7 @@ def _differences(task: Task, number: int, path: Path, stored: pl.DataFrame) -> I
 
 
 def _misdrawn(path: Path, stored: pl.DataFrame, seed: int) -> Iterator[str]:
-    """Rows whose action is not the one that the seed draws from their probabilities."""
+    """Yield a fault for each row whose action is not the one that its seed draws."""
     chosen = stored.filter(pl.col("options").list.len() > 0)
     rows = chosen.select("index", "options", "probabilities", "action").iter_rows()
     for index, options, weights, action in rows:
@@ -70,7 +70,7 @@ def _misdrawn(path: Path, stored: pl.DataFrame, seed: int) -> Iterator[str]:
 
 
 def _misread(task: Task, path: Path, stored: pl.DataFrame) -> Iterator[str]:
-    """Rows whose choice is not the one that their generated text gives."""
+    """Yield a fault for each row whose choice is not the one that its generated text gives."""
     if (settings := Decoding(**decoding(task))).way == "reason_first":
         return
     if MEMBER in stored.columns:

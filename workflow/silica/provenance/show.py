@@ -1,4 +1,4 @@
-"""A run as a transcript."""
+"""Show a run as a transcript."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Pure functions over outcomes."""
+"""Statistical tests and estimates, as pure functions."""
 
 from silica.stats.distance import wasserstein
 from silica.stats.ranks import holm, rank_test

@@ -1,4 +1,4 @@
-"""Arguments of the public functions."""
+"""Check the arguments of the public statistical functions."""
 
 from collections.abc import Iterable
 

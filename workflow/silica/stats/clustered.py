@@ -15,7 +15,7 @@ class Estimate(NamedTuple):
     freedom: float = math.inf
 
     def interval(self, level: float) -> tuple[float, float]:
-        """Student's interval."""
+        """Student's confidence interval at this level."""
         from scipy.special import stdtrit
 
         half = self.se and self.se * float(stdtrit(self.freedom, (1 + level) / 2))
@@ -23,7 +23,7 @@ class Estimate(NamedTuple):
 
 
 def weighted_sum(terms: Iterable[tuple[float, Estimate]]) -> Estimate:
-    """The sum of independent estimates, each with a weight. Its freedom is Satterthwaite's."""
+    """Sum independent estimates with weights. The degrees of freedom are Satterthwaite's."""
     listed = list(terms)
     variances = [((weight * term.se) ** 2, term.freedom) for weight, term in listed]
     variance = sum(part for part, _ in variances)

@@ -50,7 +50,7 @@ def i_squared(samples: Sequence[np.ndarray], variance_floor: float) -> float:
 
 
 def spearman(x: Sequence[float], y: Sequence[float]) -> tuple[float, float]:
-    """ρ and its two-sided p, by the t approximation."""
+    """Spearman's ρ and its two-sided p, by the t approximation."""
     import pingouin
 
     row = pingouin.corr(x, y, method="spearman").iloc[0]
@@ -74,7 +74,7 @@ def slope_within_groups(sums: np.ndarray) -> np.ndarray:
 
 
 def share_interval(successes: int, trials: int, level: float) -> tuple[float, float]:
-    """Wilson's interval of a chance."""
+    """Wilson's confidence interval of a proportion."""
     from scipy.stats import binomtest
 
     found = binomtest(successes, trials).proportion_ci(level, method="wilson")

@@ -1,4 +1,4 @@
-"""Tests that deal labels again as chance dealt them."""
+"""Permutation tests."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ PERMUTATIONS = 9999
 
 
 def within_strata(values: np.ndarray, labels: np.ndarray, strata: np.ndarray, seed: int) -> float:
-    """The p of the spread between the labels' means, when labels are shuffled in each stratum.
+    """Test whether the labels' means differ, by shuffling labels within each stratum. Return p.
 
     A value may be NaN: its label is shuffled too, and counts for nothing where it lands there.
     SciPy's test knows no strata of unequal size.

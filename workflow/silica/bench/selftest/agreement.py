@@ -1,4 +1,4 @@
-"""Hold the device's answers against the exact schedule's on the CPU."""
+"""Compare the device's answers with those of the exact schedule on the CPU."""
 
 from collections.abc import Callable, Sequence
 from itertools import combinations, groupby
@@ -30,7 +30,8 @@ class Answers(NamedTuple):
 
 
 def chosen(traces: dict[str, Trace]) -> list[Prompt]:
-    """Histories of every length in naming, and some in two games with other kinds of reply."""
+    """Choose prompts to compare: naming histories of every length, and some from two other
+    games."""
 
     def lines(prompt: Prompt) -> int:
         return prompt.user.count("\n")

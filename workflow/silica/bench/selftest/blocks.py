@@ -17,7 +17,7 @@ def row_bytes(kind: str, columns: int) -> int:
 
 
 def matrix(kind: str, rows: int, columns: int, sd: float, chance: np.random.Generator) -> Bytes:
-    """Weights with mean 0. Blocks repeat, at a period under which no two rows are alike."""
+    """Make random weights with mean 0. Blocks repeat, at a period that leaves no two rows alike."""
     per_row = columns // FORMATS[kind][0]
     period = next(n for n in count(max(rows, FEWEST_BLOCKS)) if math.gcd(n, per_row) == 1)
     return np.resize(_blocks(kind, period, sd, chance), (rows, row_bytes(kind, columns)))

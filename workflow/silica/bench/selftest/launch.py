@@ -65,7 +65,7 @@ def run(shape: Shape, settings: Settings, reuse: bool = False) -> dict[str, Any]
 
 @contextmanager
 def scratch(shape: Shape) -> Iterator[Path]:
-    """A folder with room for the model, which is removed afterwards."""
+    """Yield a temporary folder that has room for the model."""
     from silica.bench.selftest.tensors import file_bytes
 
     # The system's temporary folder may be in memory, so a large model goes elsewhere.

@@ -1,4 +1,4 @@
-"""From a self-test's rates to the time that a model's work takes."""
+"""Project the time that a model's work takes from a self-test's rates."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ class Work(NamedTuple):
 
 
 class Size(NamedTuple):
-    """What a token's cost grows with."""
+    """The sizes of a model with which the cost of a token grows."""
 
     in_layers: float
     in_output: float = 0

@@ -23,7 +23,7 @@ class Shape(NamedTuple):
 
     @property
     def in_layers(self) -> int:
-        """The weights by which every token is multiplied."""
+        """The number of weights by which every token is multiplied."""
         attention = 2 * (self.heads + self.kv_heads) * self.head_width
         return self.layers * self.width * (attention + 3 * self.feed_forward)
 

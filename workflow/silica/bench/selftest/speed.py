@@ -19,7 +19,7 @@ COMPLETIONS, LONGEST = 16, 64  # written at once; tokens in each
 
 
 def scoring(engine: Engine, naming: Trace, seconds: float) -> dict[str, Any]:
-    """Time new naming prompts, in steps that widen to a real one's on a fast enough machine."""
+    """Time new naming prompts, in steps that grow to a real run's width if the machine allows."""
     waiting = iter(dict.fromkeys(Trace(naming.steps[FIRST_STEP:]).prompts))
     asked: list[tuple[Conversation, tuple[str, ...]]] = []
 

@@ -1,4 +1,4 @@
-"""The latest self-test of each shape, kept for each device and build. This loads llama.cpp."""
+"""Keep the latest self-test of each shape, for each device and build. This loads llama.cpp."""
 
 import json
 from contextlib import suppress

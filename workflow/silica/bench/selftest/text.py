@@ -1,4 +1,4 @@
-"""A self-test's result in words."""
+"""Describe a self-test's result in words."""
 
 from typing import Any
 

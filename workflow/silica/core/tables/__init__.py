@@ -1,1 +1,1 @@
-"""One path from a file as people saved it to typed columns: `table.read_table`."""
+"""Read a table as people saved it into typed columns. Start at `table.read_table`."""

@@ -32,18 +32,18 @@ UNSEEN = re.compile("[\0\u200b\ufeff]")
 
 
 def tidied(text: str) -> str:
-    """A cell as it is shown to players. Workbooks and pandas store the number 7 as 7.0."""
+    """Tidy a cell's text to show to players. Workbooks and pandas store the number 7 as 7.0."""
     text = " ".join(UNSEEN.sub("", unicodedata.normalize("NFC", text)).split())
     return re.sub(r"^(-?\d+)\.0$", r"\1", text)
 
 
 def plain(cell: Any) -> str:
-    """A cell as it is compared: whatever its letter case, spacing and kind of accents."""
+    """Normalise a cell for comparison, ignoring letter case, spacing and Unicode form."""
     return " ".join(UNSEEN.sub("", unicodedata.normalize("NFKC", str(cell))).casefold().split())
 
 
 def heading(cell: str) -> str:
-    """A heading as it is compared: `plain`, with spaces, hyphens and underscores alike."""
+    """Normalise a heading as `plain` does, and treat spaces, hyphens and underscores alike."""
     return re.sub(r"[ _-]+", "_", plain(cell).strip("\"'#* "))
 
 
@@ -52,7 +52,7 @@ def cells_of(texts: Sequence[str], codes: Sequence[str] | None = None) -> pl.Ser
 
 
 class Column:
-    """Each distinct cell is read once. `column[expression]` gives a value for every row."""
+    """A column whose distinct cells are parsed once. `column[expression]` has a value per row."""
 
     def __init__(self, cells: pl.Series, decimal: str | None = None) -> None:
         rows = cells.struct.unnest()
@@ -75,7 +75,7 @@ class Column:
 
     @cached_property
     def ids(self) -> pl.Series:
-        """Names of people, groups or nodes. Programs write the number 7 as 7, 007 or 7.0."""
+        """The column as ids of people, groups or nodes, so that 7, 007 and 7.0 are the same id."""
         number = pl.coalesce("stored", "shown")
         whole = (number == number.floor()) & (number.abs() < 1e15) & ~AMBIGUOUS
         named = pl.when(LABELLED).then(CODE.str.to_lowercase()).otherwise(KEY)
@@ -86,7 +86,7 @@ class Column:
 
 
 def among(values: Iterable[Value]) -> pl.Expr:
-    """Whether a cell is one of these. A labelled one answers to its label and to its code."""
+    """Whether a cell is one of the values. A labelled cell matches its label and its code."""
     return pl.any_horizontal(False, *map(_equal, values)).fill_null(False)
 
 
@@ -100,7 +100,7 @@ def _equal(value: Value) -> pl.Expr:
 
 
 def _bare(key: pl.Expr) -> pl.Expr:
-    """A cell's text without a currency, or the wrapping that stops a spreadsheet's reformatting."""
+    """Strip a cell of any currency, and of the quoting that stops a spreadsheet's reformatting."""
     text = key.str.replace(r"""^="(.*)"$|^'""", "$1")
     text = text.str.replace_all(r"([\d ])points?$|[$€£¥]", "$1").str.strip_chars()
     return text.str.replace(r"^[−–]|^- ", "-").str.replace(" %", "%")

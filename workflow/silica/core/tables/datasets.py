@@ -29,7 +29,7 @@ class Sheet(NamedTuple):
 
 
 def readstat(raw: bytes, encoding: str | None) -> list[Sheet]:
-    """Stata's .a to .z and SPSS's user-missing codes come as missing."""
+    """Read a Stata or SPSS file. Stata's .a to .z and SPSS's user-missing codes become missing."""
     import pyreadstat
 
     def load(**settings: Any) -> Any:
@@ -79,7 +79,7 @@ def _sheet(
 def _cells(
     values: Iterable[Any], single: bool = False, labels: Mapping[Any, str] | None = None
 ) -> pl.Series:
-    """A column as it was typed. In `single` precision, 0.1 would otherwise be above 0.1."""
+    """Turn typed values into cells. `single` precision is undone, or 0.1 would be above 0.1."""
 
     @cache
     def cell(value: Any) -> tuple[str, str]:
@@ -106,13 +106,13 @@ def _frame(columns: Mapping[str, Any], attributes: Mapping[str, Any]) -> Sheet:
 
 
 def _factor(codes: np.ndarray, attributes: Mapping[str, Any]) -> pl.Series:
-    """A factor's codes only number its levels, so they are left behind."""
+    """Read an R factor as its levels' names. Its codes only number them, so they are dropped."""
     levels = attributes["levels"].tolist()
     return _cells(levels[code - 1] if code else None for code in _listed(codes))
 
 
 def _labelled(codes: Any, attributes: Mapping[str, Any]) -> pl.Series:
-    """A column that haven read from Stata or SPSS, with its labels and missing codes."""
+    """Read a column that R's haven took from Stata or SPSS, with its labels and missing codes."""
     labels = {}
     if (named := attributes.get("labels")) is not None:
         labels = dict(zip(_listed(named), named.coords[named.dims[0]].values.tolist(), strict=True))
@@ -126,5 +126,5 @@ def _labelled(codes: Any, attributes: Mapping[str, Any]) -> pl.Series:
 
 
 def _listed(vector: Any) -> list[Any]:
-    """An R vector's values. One with names comes as an xarray, and one from `scale` as a matrix."""
+    """List an R vector's values. A named one comes as an xarray, and a scaled one as a matrix."""
     return list(np.ravel(getattr(vector, "values", vector)).tolist())

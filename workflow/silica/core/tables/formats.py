@@ -1,4 +1,4 @@
-"""From a file to the tables in it. Its content tells its format, whatever its name."""
+"""Find the tables in a file. Its content decides its format, whatever its name."""
 
 import re
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ SAVE = "save it as xlsx, CSV, Stata, SPSS, R or parquet"
 
 
 def sheets_in(source: Source, column: str) -> list[Sheet]:
-    """`column` is one that is wanted, by which a header is told from the titles above it."""
+    """Find the file's tables. The wanted `column` tells a header from any titles above it."""
     raw = unpacked(source)
     if raw.startswith(b"PK\x03\x04"):
         return sheets.in_workbook(raw, source, column)
@@ -60,7 +60,7 @@ def text_of(raw: bytes, source: Source) -> str:
 
 @contextmanager
 def readable(source: Source) -> Iterator[None]:
-    """A damaged file makes its library raise anything."""
+    """Turn whatever a library raises on a damaged file into a message for the user."""
     try:
         yield
     except SilicaError:

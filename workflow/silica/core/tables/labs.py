@@ -22,7 +22,7 @@ QUALTRICS |= {
 
 
 def marks(names: Sequence[str], is_qualtrics: bool) -> list[tuple[str, str, list[Value]]]:
-    """How rows that no participant made are marked: the reason, the column and its values."""
+    """List the reason, column and values that mark bots' and previews' rows."""
     found: list[tuple[str, str, list[Value]]] = [("oTree bot", "participant._is_bot", [True])]
     if is_qualtrics or "responseid" in map(heading, names):
         # Once the further header rows are gone, Status may be the lab's own variable.
@@ -34,7 +34,7 @@ def marks(names: Sequence[str], is_qualtrics: bool) -> list[tuple[str, str, list
 
 
 def holds(name: str, column: str) -> bool:
-    """Whether `name` is that column, also in oTree's wide export. Both are `heading`s."""
+    """Whether the heading `name` is the heading `column`, or its copy in oTree's wide export."""
     return name == column or bool((parts := OTREE_WIDE.fullmatch(name)) and parts[3] == column)
 
 
@@ -58,13 +58,13 @@ def otree_rounds(names: list[str], column: str, app: str | None, file: str) -> l
 
 
 def is_ztree(top: Iterable[Row]) -> bool:
-    """Each line of a session file opens with the session, the treatment's number and a table."""
+    """Whether the rows are z-Tree's, which open with a session, a treatment number and a table."""
     opening = re.compile(r"\d+\t(globals|subjects)\tPeriod")
     return any(opening.fullmatch("\t".join(cells[1:4])) for _, cells in top)
 
 
 def ztree_tables(rows: Iterable[Row], file: str) -> dict[str, tuple[list[str], list[Row]]]:
-    """By name, a table's header and rows. Each row is read by the last header of its table."""
+    """Split a z-Tree file into tables by name. Each row is read by its table's latest header."""
     headers: dict[str, Sequence[str]] = {}
     columns: dict[str, dict[str, None]] = {}
     records: dict[str, list[tuple[int, dict[str, str]]]] = {}
@@ -87,7 +87,7 @@ def ztree_tables(rows: Iterable[Row], file: str) -> dict[str, tuple[list[str], l
 
 
 def qualtrics_questions(header: Sequence[str], below: Sequence[Row]) -> tuple[list[str], int]:
-    """The texts in an export's second header row, and how many rows its header takes up below."""
+    """Find the question texts below a Qualtrics header, and how many rows such headers take up."""
     texts, ids = ([list(cells) for _, cells in below] + [[], []])[:2]
     has_ids = [any(re.match(r"""\{["']ImportId""", cell) for cell in row) for row in (texts, ids)]
     pairs = dict(zip(map(heading, header), map(heading, texts), strict=False))

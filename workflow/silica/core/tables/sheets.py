@@ -39,7 +39,7 @@ def in_text(text: str, source: Source, column: str) -> Sheet:
         return io.TextIOWrapper(io.BytesIO(encoded), "utf-8", newline="")
 
     def each_alone(mark: str) -> Iterator[Row]:
-        """A stray quote in a title, or in z-Tree's chat, then harms no other line."""
+        """Parse each line alone, so that a stray quote in a title or a chat harms no other line."""
         parse = partial(csv.reader, delimiter=mark, skipinitialspace=True)
         return ((number, next(parse([line]), [])) for number, line in enumerate(lines(), 1))
 
@@ -92,14 +92,14 @@ def _header(top: list[Row], column: str) -> Row:
 
 
 def _fitness(row: Row, column: str) -> tuple[bool, int]:
-    """The header holds the wanted column, and more words than a title that is named like it."""
+    """Rank a row as the header: it holds the wanted column, and more words than a title does."""
     words = [heading(cell) for cell in row[1] if re.search(r"[^\W\d]", cell)]
     named = any(labs.holds(name, column) for name in map(heading, row[1]))
     return named or len(labs.QUALTRICS.keys() & words) > 1, len(words)
 
 
 def _parsed(lines: Iterator[str], mark: str, start: int, source: Source) -> Iterator[Row]:
-    """The header on the line `start`, then the rows. One with too many fields is refused.
+    """Yield the header on line `start`, then the rows. Refuse a row with too many fields.
 
     Polars' own parser gives no line numbers, and refuses a file for a quote inside a typed answer.
     """

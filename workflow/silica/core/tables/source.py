@@ -72,12 +72,13 @@ class Source(Strict):
         return Path(self.file.replace("\\", "/")).expanduser()
 
     def __hash__(self) -> int:
-        """It follows the file, since results are cached by the game that holds it."""
+        """Hash the file's state too, since results are cached by the game that holds this
+        source."""
         return hash((self.file, stamp(self.path)))
 
 
 def stamp(path: Path) -> tuple[Path, int, int] | None:
-    """What changes when a file does. None if there is no such file."""
+    """The file's path, size and time of last change, or None if there is no such file."""
     try:
         status = path.stat()
     except (OSError, ValueError):

@@ -47,7 +47,7 @@ class NoColumn(SilicaError):
 
 @contextmanager
 def without_collector() -> Iterator[None]:
-    """Python's search for cycles would take as long as making a million rows does."""
+    """Pause the garbage collector, whose search for cycles doubles the time to make many rows."""
     resume = gc.enable if gc.isenabled() else gc.disable
     gc.disable()
     try:
@@ -111,7 +111,7 @@ class Table:
         self.notes: list[str] = []  # for `silica check`
 
     def _place(self, name: str, in_round: list[str]) -> int | None:
-        """A column is named by its heading, or else by its question."""
+        """Find a column's position by its heading, or else by its question text."""
         for headings in (self._headings, in_round, list(map(heading, self._sheet.questions))):
             if (count := headings.count(heading(name))) > 1:
                 raise SilicaError(f"{self.name} has {count} columns '{name}'; rename the others")
@@ -120,7 +120,7 @@ class Table:
         return None
 
     def _read(self, rounds: int) -> pl.DataFrame:
-        """A row of oTree's wide export becomes one for each round."""
+        """Read the wanted columns. A row of oTree's wide export becomes one row for each round."""
         batches, height = [], 0
         places = (at for each in self._places.values() for at in each if at is not None)
         for batch in self._sheet.read(sorted(set(places))):
@@ -162,7 +162,8 @@ class Table:
         self.kept &= ~rows.fill_null(False)
 
     def refuse(self, name: str, cells: pl.Expr | pl.Series, problem: str) -> None:
-        """Name the first such cell, if a row that is still kept has one."""
+        """Raise about the first kept row in which `cells` is true, and name its place in the
+        file."""
         rows = self[name][cells] if isinstance(cells, pl.Expr) else cells
         for row in (rows & self.kept).arg_true().head(1):
             raise SilicaError(f"{self.place(row)}: {name} {self[name][TEXT][row]!r:.60} {problem}")
@@ -184,7 +185,7 @@ class Table:
         return self[name][BLANK] | self.matches(name, codes)
 
     def numbers(self, name: str, fix: str, where: pl.Series | bool = True) -> pl.Series:
-        """Null where the answer is missing. Any other cell must hold a number."""
+        """Read a column as numbers, with null for a missing answer. Refuse any other text."""
         present, column = ~self.absent(name) & where, self[name]
         mark = f' with the decimal mark "{column.mark}"' if column.mark else ""
         self.refuse(name, column[AMBIGUOUS] & present, SET_DECIMAL)
@@ -197,7 +198,7 @@ class Table:
         return self[name].ids
 
     def numbered(self, names: Sequence[str]) -> pl.Series:
-        """From 0, a number for each combination of these ids, in an order that puts 2 before 10."""
+        """Number each combination of these ids from 0, in an order that puts 2 before 10."""
         ids = [self.ids(name).set(~self.kept, None) for name in names]
         order = [part.rank("dense") for each in ids for part in (each.str.len_chars(), each)]
         parts = pl.struct(part.alias(str(place)) for place, part in enumerate(order))
@@ -243,7 +244,10 @@ class Table:
         return pl.select(pl.all_horizontal(map(repeats, names))).to_series()
 
     def totals(self) -> pl.Series:
-        """Rows at the foot that sum up those above. Words such as Average may also begin a job."""
+        """Mark rows at the foot that sum up those above.
+
+        A job title may also begin with Average.
+        """
         found: list[int] = []
         for row in self.kept.arg_true().tail(8):
             label = plain(self.openings[row]).rstrip(STRAY)
