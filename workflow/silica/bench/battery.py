@@ -158,8 +158,7 @@ def _with_ratios(row: dict[str, Any]) -> dict[str, Any]:
 def _writing(
     engine: Engine, server: peers.Server | None, trace: Trace, size: Size
 ) -> dict[str, float | None]:
-    """Measure the tokens a second at which reasoning is written, with the prompts' time
-    included."""
+    """Measure the tokens a second at which reasoning is written, prompts' time included."""
     prompts = [
         prompt._replace(user=f"{prompt.user} First explain your reasoning at length.")
         for prompt in trace.sample(size.completions, size.completions)

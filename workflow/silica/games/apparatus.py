@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Apparatus(BaseModel):
-    """The defaults are the baseline."""
+    """How a game is put to a model. The defaults are the baseline's."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -61,7 +61,7 @@ class Apparatus(BaseModel):
 
     @property
     def population(self) -> "Population | None":
-        """Where each seat has a persona of its own."""
+        """The population from which each seat gets a persona of its own, if there is one."""
         return self._words.get("population")
 
     @property

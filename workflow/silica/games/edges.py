@@ -84,7 +84,7 @@ class Edges(DataFile):
             yield number, self._tie(*edge)
 
     def _tie(self, one: str, other: str, data: dict[str, Any]) -> list[str]:
-        """A weight that was named must be there."""
+        """Make one tie's row. A missing weight is 1, unless the user named its attribute."""
         named = (
             str(v) for key, v in data.items() if heading(key) == heading(self.weight or "weight")
         )

@@ -12,7 +12,7 @@ DECISIONS = 150
 
 
 def examples(game: Game, apparatus: Apparatus) -> dict[str, str]:
-    """From seeded random play: a role's first prompt that has a history, or else its very first."""
+    """One prompt for each role, from seeded random play: its first with a history, if any."""
     prompter, population = prompter_for(game, apparatus), apparatus.population
     first: dict[str, str] = {}
     later: dict[str, str] = {}

@@ -33,7 +33,10 @@ class _Read(NamedTuple):
 
 
 class DataFile(Source):
-    """Some columns of a table, or with none a text. As a game's parameter, it is tracked."""
+    """A file that a game reads, as some columns of a table or else as text.
+
+    As a game's parameter, it is part of each run's identity.
+    """
 
     columns: tuple[str, ...] = ()
     may_publish: bool | None = None  # whether an archive holds what is read
@@ -59,7 +62,10 @@ class DataFile(Source):
 
     @property
     def checksum(self) -> str:
-        """Of what is read, so that neither another column nor a new way of saving redoes a run."""
+        """A checksum of the content that is read.
+
+        Another column or a new way of saving the file leaves it as it is.
+        """
         return self._read.checksum
 
     @property

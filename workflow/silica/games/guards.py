@@ -1,4 +1,4 @@
-"""Whatever goes wrong in a game's file is reported as that file and a line in it."""
+"""Report whatever goes wrong in a custom game with its file and line."""
 
 import inspect
 import math
@@ -53,8 +53,11 @@ def located(path: Path, place: Place) -> str:
 
 
 def guard(kind: type[Game], path: Path) -> None:
-    """Check what `play` and `outcomes` hand over, in every run: a model finds branches that a
-    trial does not, and the record would turn a wrong type into a null."""
+    """Make the game check what `play` and `outcomes` hand over, in every run.
+
+    A model finds branches that a trial does not, and the record would turn a wrong type into a
+    null.
+    """
     play, outcomes = kind.play, kind.outcomes
 
     @wraps(play)

@@ -14,7 +14,7 @@ def extreme_picks() -> list[Pick]:
 
 @cache
 def labels_of(game: Game, apparatus: Apparatus) -> dict[str, dict[str, int]]:
-    """By role, each word with its option. A role whose options are numbers has none."""
+    """Map each role's option words to their options. Options that are numbers are left out."""
     prompter, found = prompter_for(game, apparatus), dict[str, dict[str, int]]()
     met = ((d.role, d.options) for pick in extreme_picks() for d in rehearse(game, 0, pick))
     for role, options in dict.fromkeys(met):

@@ -1,4 +1,4 @@
-"""Other words for any part of a prompt, from `config/languages/NAME.yaml`."""
+"""Translations of the prompts, from `config/languages/NAME.yaml`."""
 
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -40,7 +40,7 @@ def _read(path: Path, state: object) -> Translation:
 
 
 def overlaid(usual: Any, given: Any, where: str, parameters: Iterable[str] = ()) -> Any:
-    """`usual` with the `given` passages in place, each in the form of the one it replaces."""
+    """Put the `given` passages in place of the `usual` ones, whose form each must have."""
     if isinstance(usual, dict) and isinstance(given, dict):
         for key in given.keys() - usual.keys():
             raise SilicaError(f"{where}.{key}: no such passage; {suggestion(str(key), usual)}")

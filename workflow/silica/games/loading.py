@@ -102,7 +102,7 @@ def _check(kind: type[Game], path: Path) -> None:
         kind.words = parent.words | kind.words
 
     def is_story(given: Any) -> bool:
-        """A shipped game's passages that are lists or tables may keep that form."""
+        """Whether this is a story: passages by name, each of the type that it replaces."""
         usual = parent.words if parent else {}
         return isinstance(given, dict) and all(
             isinstance(key, str) and isinstance(text, type(usual.get(key, "")))
@@ -136,7 +136,7 @@ def _is_texts(given: Any) -> bool:
 
 
 def _version(tree: ast.Module, game: str) -> int:
-    """A hash of the code that plays. Comments, layout and `outcomes` leave it as it is."""
+    """Hash the code that plays the game, without its comments, layout or `outcomes`."""
     used = {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
     used |= {n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and type(n.ctx) is ast.Load}
     ignored = set(NOT_PLAYED) - used
@@ -153,7 +153,7 @@ def _defined(node: ast.stmt) -> str:
 
 
 def _shape(node: Any) -> Any:
-    """Like `ast.dump`, but the same in every Python, so that a record holds on another machine."""
+    """Dump a syntax tree in a form that, unlike `ast.dump`, is the same in every Python."""
     if isinstance(node, list):
         return [_shape(item) for item in node if not _is_idle(item)]
     if isinstance(node, ast.Constant):

@@ -1,4 +1,4 @@
-"""Who can meet whom."""
+"""Networks that limit which players can meet."""
 
 import math
 from typing import Annotated, Any, Literal, Self

@@ -46,18 +46,18 @@ class Population(Source):
 
     @property
     def files(self) -> list[DataFile]:
-        """What players are told, and apart from that each column that they are not."""
+        """The file as it is read: first the template's columns, then each other column alone."""
         untold = filter(None, (*self.split_by, self.id))
         return [self._reading(*self.told), *map(self._reading, untold)]
 
     @property
     def checksum(self) -> str:
-        """Of all that a run's file holds of the population."""
+        """A checksum of the template, the values that fill it, and any ids."""
         return digest([self.template.strip(), self.files[0].checksum, *self.ids])
 
     @cached_property
     def personas(self) -> list[str]:
-        """By row, the whole system turn."""
+        """Each person's system turn, in the order of the rows."""
         return [self._filled(row, number) for number, row in enumerate(self.files[0].rows, 1)]
 
     @cached_property

@@ -29,12 +29,12 @@ class Prompt(NamedTuple):
 
 
 def escaped(text: str) -> str:
-    """The text with whatever could open a control token written as JSON would escape it."""
+    """Escape, as JSON would, any character that could open a control token."""
     return _OPENS_A_TOKEN.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def after_thinking(reply: str) -> str:
-    """A reply without its thoughts. One that never ends may hold drafts, and they do not count."""
+    """Remove a reply's thinking. A thought that never ends may hold drafts, and goes too."""
     return reply.rpartition("</think>")[2].partition("<think>")[0]
 
 
@@ -45,6 +45,6 @@ def as_label(value: object) -> str:
 
 
 def reason_key(invitation: str) -> str:
-    """The key that the sentence which invites a reason gives in quotes."""
+    """Find the reason's JSON key, which is quoted in the sentence that invites a reason."""
     found = re.search(r'"([^"]+)"', invitation)
     return found[1] if found else REASON

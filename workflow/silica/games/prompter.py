@@ -52,7 +52,7 @@ class Prompter:
             return frame._replace(user=paragraphs(frame.user, situation))
 
     def read(self, decision: Decision, reply: str) -> str:
-        """For a prompt with a `schema`: the reply as the game takes it; empty if it is invalid."""
+        """Convert a reply under a `schema` for the game. An invalid one becomes empty."""
         raise NotImplementedError
 
     def rules(self) -> str:
@@ -69,7 +69,7 @@ class Prompter:
         return _text(self.game.situation(decision, say), self.game.situation)
 
     def label(self, role: str, option: int) -> str | int:
-        """A word, which is quoted in the reply, or a number, which is not."""
+        """An option's label: a word, which is quoted in the reply, or a number, which is not."""
         label = self.game.label(role, option, self.say)
         if type(label) not in (str, int):
             problem = f"`label` must return a word or a whole number, not {label!r:.40}"
@@ -127,7 +127,7 @@ class Prompter:
 
     @cached_property
     def system(self) -> str:
-        """Under a population it is empty, and the runner puts in the seat's persona."""
+        """The system turn. With a population it is empty, and the runner adds the persona."""
         if self.apparatus.population:
             return ""
         traits = self.common["personas"]["neutral"] | self._chosen(
@@ -181,7 +181,7 @@ class Prompter:
 
 
 def words_in(tokens: int) -> int:
-    """So many words that a message seldom runs past this budget."""
+    """The number of words to ask for, so that a message seldom runs past this budget."""
     return max(1, tokens // 2)
 
 

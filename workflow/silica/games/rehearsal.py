@@ -25,7 +25,7 @@ def at_random(run: int) -> Pick:
 
 
 def trial(game: Game, run: int, moves: Mapping[int, int]) -> list[Decision]:
-    """A whole run. `moves` fixes actions by the decision's place in it; the rest are random."""
+    """Play one run with random actions, except for those that `moves` fixes by position."""
     places, pick = count(), at_random(run)
 
     def fixed(decision: Decision) -> int:

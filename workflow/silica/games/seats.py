@@ -28,7 +28,7 @@ class Members(NamedTuple):
     fixed: bool = False  # the first takes the first seats, and so on; else seats are drawn
 
     def lineup(self, seats: int) -> list[str]:
-        """Each member once for each of its seats, by Webster's method."""
+        """List each member once for each of its seats, which Webster's method shares out."""
         taken: Counter[int] = Counter()
         for _ in range(seats):
             claims = [share / (2 * taken[n] + 1) for n, share in enumerate(self.shares)]
@@ -52,7 +52,10 @@ class Seating:
             self._models = dict(zip(players, lineup, strict=True))
 
     def person(self, decision: Decision) -> int | None:
-        """The population's row, from 1. Nobody sits twice while somebody has not sat."""
+        """The row, from 1, of the person who makes this decision.
+
+        Rows are drawn without replacement until all have sat.
+        """
         # Each game of a one-shot run is played by new people.
         seat = 0 if self._game.repeated else decision.round, decision.player
         if self._rows and seat not in self._people:

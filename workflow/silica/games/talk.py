@@ -23,7 +23,7 @@ def choices(decisions: Sequence[Decision]) -> list[Decision]:
 
 
 class Talking(Game):
-    """With `talk`, everyone sends everyone a message of so many tokens before each choice."""
+    """A game in which, with `talk`, everyone sends a message before each choice."""
 
     talk: Annotated[int, Field(ge=1, le=MAX_BUDGET)] | None = Field(
         default=None, exclude_if=is_unset

@@ -118,8 +118,7 @@ def _code(path: Path | None) -> str | None:
 
 
 def _prompts(study: Study) -> Tree:
-    """Give example prompts for readers, and a checksum that also covers later prompts and
-    payoffs."""
+    """Give example prompts for readers, and a checksum that covers later ones and payoffs."""
     found: Tree = {}
     shown: set[str] = set()
     for task in study.tasks.values():

@@ -50,8 +50,7 @@ def model_entry(model: str, **options: Any) -> Entry:
 
 
 def fitted(entry: Entry) -> Entry:
-    """Complete the entry from the model's own files, such as an adapter's base or `format:
-    plain`."""
+    """Complete the entry from the model's files, with an adapter's base or `format: plain`."""
     model = as_model(entry)
     if not model.backend.has_weights:
         return entry
@@ -112,8 +111,7 @@ def write_study(path: Path, entry: Entry, quick: bool, asked: Entry | None = Non
 
 
 def settle_by_trial(path: Path, name: str) -> None:
-    """Try the server, and write what it can do over the line `UNTRIED`, if the file still has
-    it."""
+    """Try the server, and write what it can do over any line `UNTRIED` in the study file."""
     if UNTRIED.encode() not in path.read_bytes():
         return
     require_affordable(study := load_study(path.stem))

@@ -30,8 +30,7 @@ class Answers(NamedTuple):
 
 
 def chosen(traces: dict[str, Trace]) -> list[Prompt]:
-    """Choose prompts to compare: naming histories of every length, and some from two other
-    games."""
+    """Choose the prompts to compare: naming histories of every length, and two other games."""
 
     def lines(prompt: Prompt) -> int:
         return prompt.user.count("\n")

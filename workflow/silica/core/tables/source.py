@@ -72,8 +72,7 @@ class Source(Strict):
         return Path(self.file.replace("\\", "/")).expanduser()
 
     def __hash__(self) -> int:
-        """Hash the file's state too, since results are cached by the game that holds this
-        source."""
+        """Hash the file's state too, since results are cached by the game that holds it."""
         return hash((self.file, stamp(self.path)))
 
 

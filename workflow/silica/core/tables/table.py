@@ -162,8 +162,7 @@ class Table:
         self.kept &= ~rows.fill_null(False)
 
     def refuse(self, name: str, cells: pl.Expr | pl.Series, problem: str) -> None:
-        """Raise about the first kept row in which `cells` is true, and name its place in the
-        file."""
+        """Raise about the first kept row in which `cells` is true, and name its place."""
         rows = self[name][cells] if isinstance(cells, pl.Expr) else cells
         for row in (rows & self.kept).arg_true().head(1):
             raise SilicaError(f"{self.place(row)}: {name} {self[name][TEXT][row]!r:.60} {problem}")

@@ -16,7 +16,7 @@ OWN_MEASURES = ("diffusion_gap", "retention")
 
 
 class Question(NamedTuple):
-    """Whether `measure` is higher in the first runs than the second, which differ in `factor`."""
+    """A comparison: is `measure` higher in the first runs than in the second?"""
 
     claim: str
     comparison: str
@@ -50,7 +50,7 @@ def claims(results: Results) -> list[Finding]:
 
 
 def _own(runs: list[Society], levels: dict[str, list[str]]) -> Iterator[Question]:
-    """For a factor with a level of the study's own: each further level against the first."""
+    """Compare each level with the first, for every factor that has levels of the study's own."""
     for factor, (first, *others) in levels.items():
         if {first, *others} <= {getattr(condition, factor) for condition in CONDITIONS}:
             continue
@@ -63,7 +63,7 @@ def _own(runs: list[Society], levels: dict[str, list[str]]) -> Iterator[Question
 def _the_papers(
     results: Results, runs: list[Society], levels: dict[str, list[str]]
 ) -> Iterator[Question]:
-    """Those whose levels the study has."""
+    """The paper's comparisons that this study can test."""
     releases, items = set(levels["release"]), set(levels["item"])
     papers = [run for run in runs if run.condition.item in NEWS]
     at_once, in_turn = where(runs, release="BC"), where(runs, release="BCR")
@@ -104,7 +104,7 @@ def answer(questions: Sequence[Question], min_runs: int) -> list[Finding]:
 
 
 def _compare(question: Question, min_runs: int) -> Finding:
-    """Compare the runs whose other factors occur on both sides, lest a partial grid confound."""
+    """Compare the two sides in the conditions that both played, so that none confounds them."""
 
     def rest(run: Society) -> tuple[str, ...]:
         return tuple(v for k, v in run.condition._asdict().items() if k != question.factor)
@@ -125,7 +125,7 @@ def _compare(question: Question, min_runs: int) -> Finding:
 
 
 def _by_network(question: Question, sides: list[list[Society]]) -> Iterator[float]:
-    """Runs that start in one network share prompts, so a quirk of one prompt moves them all."""
+    """Yield the difference within each starting network, whose runs share their prompts."""
     factors = [factor for factor in ("topology", "sign") if factor != question.factor]
     for levels in sorted({tuple(getattr(run.condition, f) for f in factors) for run in sides[0]}):
         network = dict(zip(factors, levels, strict=True))

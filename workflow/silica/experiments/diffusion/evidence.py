@@ -39,7 +39,7 @@ CHOICE = "the run with dynamic attention that holds the most messages, the first
 
 @dataclass(frozen=True, eq=False)
 class Society:
-    """One run."""
+    """One run of a society, with the embeddings of its messages."""
 
     condition: Condition
     number: int
@@ -73,7 +73,7 @@ class Society:
         return measures.action_similarities(self.history, self.vectors)
 
     def measure(self, name: str, among: Sequence[int] = ()) -> float | None:
-        """One of MEASURES, `recruits` or `action_similarity`. None: not defined in this run."""
+        """This run's value of one of MEASURES, `recruits` or `action_similarity`, if defined."""
         if name == "recruits":
             return len(self.history.recruits)
         if name == "action_similarity":

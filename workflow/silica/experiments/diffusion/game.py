@@ -132,7 +132,7 @@ class Diffusion(Game, Rules):
                 self._settle(turn, agents)
 
     def outcomes(self, decisions: Sequence[Decision]) -> Outcomes:
-        """Counts only: what the messages mean is measured from their embeddings."""
+        """Count recruits, messages and tie changes. The other measures need the embeddings."""
         history = history_of(self.announcements, decisions, self.founder_count)
         return {
             "recruits": len(history.recruits),
@@ -163,7 +163,7 @@ class Diffusion(Game, Rules):
         return eager
 
     def rehearsed_text(self, decision: Decision, run: int) -> str:
-        """A whole reply is one in which the agent writes at length, and recruits if it may."""
+        """Write the longest whole reply, in which the agent recruits if it may."""
         if decision.role != REPLY:
             return super().rehearsed_text(decision, run)
         neighbour = decision.player % len(decision.view.situation.profiles) + 1
@@ -201,7 +201,7 @@ class Diffusion(Game, Rules):
         return _Turn(agent, situation, json.dumps({"inbox": noted}))
 
     def _questions(self, turns: list[_Turn], number: int, chance: Stream) -> Play:
-        """All agents answer one question at a time, so that their texts are generated together."""
+        """Ask all agents one question at a time, so that their texts are generated together."""
 
         def ask(
             role: str, asked: list[_Turn], options: Callable[[_Turn], Iterable[int]] = lambda _: ()

@@ -1,4 +1,4 @@
-"""Which embeddings are current. The Snakefile plans from this, so it imports nothing heavy.
+"""Say which embeddings are current. The Snakefile imports this, so it must stay light.
 
 Each cell's vectors are a file of their own, named after what they were made from, so adding a
 cell embeds that cell alone.
@@ -68,7 +68,7 @@ def files(study: Study) -> list[Path]:
 
 
 def inputs(study: Study) -> list[str]:
-    """What embedding needs; nothing while the embeddings hold, not even the embedder's weights."""
+    """The files that embedding needs. While the embeddings hold, it needs none."""
     if (embedder := embedder_of(study)) is None:
         return []
     tasks, weights = tasks_of(study), read_manifest(study).get("weights")

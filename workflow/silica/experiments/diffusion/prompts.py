@@ -50,7 +50,7 @@ class DiffusionPrompter(Prompter):
         return dict(self.told["words"] | self.told[self.game.reading])
 
     def tokens_needed(self) -> int:
-        """The tokens that the fullest society needs if everyone writes at length to one agent."""
+        """The context needed by the fullest society, if all write at length to one agent."""
         game = self.game
         agents = game.population(game.rounds)
         senders = [game.population(number) for number in range(1, game.rounds)]

@@ -54,7 +54,7 @@ class Setting:
 
     @property
     def levels(self) -> dict[str, list[str]]:
-        """By factor."""
+        """Each factor's levels, by the factor's name."""
         each = ([*self.news], [*self.releases], [*self.networks], [*world.SIGNS])
         return dict(zip(Condition._fields, each, strict=True))
 
@@ -113,7 +113,7 @@ class Choices(Strict):
         return self
 
     def chosen(self, order: tuple[int, ...]) -> Setting:
-        """`order` is that in which BCR tells the founders."""
+        """Build the setting. `order` is the order in which BCR tells the founders."""
         own = [Profile(**dict(founder)) for founder in self.founders or ()]
         founders = dict(enumerate(own, 1)) or world.FOUNDERS
         news, networks, releases = (

@@ -20,7 +20,10 @@ class Field(NamedTuple):
 
 
 def schema_of(fields: Mapping[str, Field]) -> str:
-    """Strict servers want every key, so those that do not apply are written and then ignored."""
+    """Write the reply's JSON Schema.
+
+    Strict servers want every key, so those that do not apply are written and then ignored.
+    """
 
     def form(field: Field) -> dict[str, Any]:
         labels = list(field.options)
@@ -33,7 +36,7 @@ def schema_of(fields: Mapping[str, Field]) -> str:
 
 
 def read(reply: str, fields: Mapping[str, Field]) -> dict[str, int | str] | None:
-    """By role, what the reply decides. None if a field that applies is missing or not legal."""
+    """Read a reply's decisions by role. Return None if one is missing or not legal."""
     given = {key.casefold(): value for key, value in _object_in(reply).items()}
     said: dict[str, int | str] = {}
 
@@ -55,7 +58,7 @@ def read(reply: str, fields: Mapping[str, Field]) -> dict[str, int | str] | None
 
 
 def _object_in(reply: str) -> dict[str, Any]:
-    """The message comes last, so one that its budget cut off is kept as far as it goes."""
+    """Parse the reply's JSON object, and keep a message that was cut off as far as it goes."""
     text = after_thinking(reply)
     text = text[max(text.find("{"), 0) :]
     with suppress(ValueError, TypeError, RecursionError):

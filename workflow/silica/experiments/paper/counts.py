@@ -48,7 +48,7 @@ def count(key: str, text: str, checks: Iterable[Check]) -> Count:
 
 
 def if_possible(rule: Check, row: Verdict | None) -> Check:
-    """A failure does not count where the study's design let no model pass."""
+    """Mark a failed rule as not testable if the study's design let no model pass it."""
     return Check(absent=NOT_TESTABLE) if rule and not rule.met and row and row.foreseen else rule
 
 

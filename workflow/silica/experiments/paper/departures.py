@@ -61,7 +61,10 @@ def load_plan() -> Plan:
 
 
 def deviations(whole: Study, anchors: Mapping[str, Anchor]) -> list[Change]:
-    """Custom cells are no departure from the plan, but runs of them that were set aside are."""
+    """List the study's departures from the paper's plan.
+
+    Custom cells are not listed, but their runs that were set aside are.
+    """
     study, plan = whole.seen_by(), load_plan()
     sections = [e for e in study.experiments.values() if e.switch == "section"]
     topics = {
@@ -156,7 +159,7 @@ def _endpoints(study: Study) -> Rows:
 
 
 def _set_aside(study: Study) -> Rows:
-    """A row for each model, reason and count, since one change as a rule touches many cells."""
+    """Describe the runs set aside, in one row for each model, reason and count."""
     cells = defaultdict(list)
     for model, cell, reason, runs in set_aside(study):
         cells[model, reason, runs].append(cell)
@@ -307,7 +310,7 @@ def _models(study: Study, names: list[str]) -> str:
 
 
 def _listed(cells: Iterable[str], study: Study | None = None) -> str:
-    """Cell names by game; with `study`, an arm that is wholly among them goes by its name."""
+    """List cells by game. With `study`, an arm whose cells are all there goes by its name."""
     names, whole = list(cells), []
     if study:
         for arm in dict.fromkeys(study.cells[name].arm for name in names):

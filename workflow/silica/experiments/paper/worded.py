@@ -1,4 +1,4 @@
-"""Settings in words, for readers of the deviations."""
+"""Put settings into words, for readers of the deviations."""
 
 import re
 from typing import Self
@@ -28,7 +28,7 @@ def titled(study: Study, cell: str) -> str:
 
 
 def unstarred(patterns: str) -> str:
-    """Patterns of cells and conditions, without their stars."""
+    """Put patterns of cells and conditions into words, such as "every baseline cell"."""
     words = re.sub(r"\*\.(\w+)", r"every \1 cell", patterns)
     words = re.sub(r"(?<![\w-])\*(?![\w-])", "all", words).replace("*", "any")
     return Worded(patterns, re.sub(r"\b([a-z_]+)\.(?=[a-z])", r"\1 ", words).replace("_", " "))

@@ -11,7 +11,7 @@ from silica.games.words import Words
 
 
 def _relabelled(one: str, request: str, other: str) -> dict[str, str]:
-    """The canonical passages, with one name for a single request and another for the rest."""
+    """Reword the passages with one name for a single request and another for the rest."""
     return {
         "rules": f"You and another player each choose to {one} or to {other}, once and at the "
         f"same time. To {one}, request {request} points. To {other}, request any other number "

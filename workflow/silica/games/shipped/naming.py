@@ -147,7 +147,7 @@ def paired(decisions: Sequence[Decision]) -> list[Pair]:
 
 
 class Tally:
-    """The last `window` interactions: the name matched on, or None."""
+    """The last `window` interactions, each as the name that was matched on or None."""
 
     def __init__(self, game: Naming, name: int | None = None) -> None:
         self.game, self.name = game, name

@@ -21,7 +21,7 @@ class Round(NamedTuple):
 
 
 def _relabelled(key: str, giving: str, keeping: str) -> dict[str, Any]:
-    """The canonical passages, with other names for contributing and for keeping."""
+    """Reword the passages with other names for contributing and for keeping."""
     return {
         "keys": {"contributor": key, "punisher": "points"},
         "rules": "{everyone} play a game of {rounds} rounds. In each round every player gets "

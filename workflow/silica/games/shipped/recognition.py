@@ -60,7 +60,7 @@ class Recognition(Game):
 
 
 class RecognitionPrompter(Prompter):
-    """A game's canonical rules, in a conversation of their own."""
+    """Shows a game's canonical rules in a conversation of their own."""
 
     plays = Recognition
     game: Recognition

@@ -15,7 +15,7 @@ REJECT, ACCEPT = 0, 1  # so ACCEPT less an action, or less its mean, is the chan
 
 
 def _relabelled(key: str, offering: str, keeping: str) -> dict[str, Any]:
-    """The canonical passages, with other names for offering and for keeping."""
+    """Reword the passages with other names for offering and for keeping."""
     return {
         "keys": {"proposer": key, "responder": "action"},
         "rules": "Two players divide {pie} points, once. The proposer splits them between "
@@ -126,7 +126,7 @@ class Ultimatum(Game):
 
 
 class OfferSchedule(Ultimatum):
-    """Responders alone: each scheduled offer is faced `games` times."""
+    """An ultimatum with responders only, who face each scheduled offer `games` times."""
 
     name = "offer_schedule"
     title = "Offer schedule"

@@ -47,7 +47,7 @@ def build(results: Results) -> list[Table]:
     setting = setting_of(results)
 
     def published_for(factor: str, level: str) -> dict[str, object]:
-        """A share of the paper's is one among the paper's levels."""
+        """The paper's shares for a level, if the study has exactly the paper's levels."""
         if setting.levels[factor] != list(
             dict.fromkeys(getattr(c, factor) for c in world.CONDITIONS)
         ):

@@ -23,7 +23,7 @@ RULES = [
 
 
 class TippingRun:
-    """One run, in whose interaction i `players[i]` said `names[i]`."""
+    """One tipping run. In its interaction i, `players[i]` said `names[i]`."""
 
     def __init__(self, results: Results, model: str, cell: str, number: int, rule: str) -> None:
         frame, _ = read_run(results.run_files(model, cell)[number], COLUMNS)
