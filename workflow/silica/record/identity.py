@@ -54,7 +54,7 @@ def rendered(game: Game, apparatus: Apparatus, prompted: bool = True) -> str:
 
 
 def recipe(task: Task) -> dict[str, Any]:
-    """What all runs of a task share, the weights apart. It is stored with each run."""
+    """Everything but the weights that decides a task's runs. It is stored with each run."""
     return as_stored(task, _todays_recipe(task))
 
 

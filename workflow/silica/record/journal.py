@@ -1,4 +1,4 @@
-"""Answers as they arrive, so that an interrupted job loses almost no inference.
+"""Save answers as they arrive, so that an interrupted job loses almost no inference.
 
 One line an answer: a CRC, then JSON. Lines are only appended, which is safe on a network file
 system, and a torn or damaged line is dropped and its answer worked out again.
@@ -35,7 +35,7 @@ def journal_of(task: "Task", model: "Model") -> Path:
 
 
 class Journal:
-    """The answers of one task. With no `path`, nothing is kept."""
+    """The saved answers of one task. With no `path`, nothing is saved."""
 
     def __init__(self, path: Path | None) -> None:
         self.path = path

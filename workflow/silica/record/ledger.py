@@ -17,7 +17,7 @@ RUN_GLOB = f"{'[0-9]' * 4}-{'[0-9a-f]' * 12}-{'[0-9a-f]' * 8}.parquet"
 
 
 class Ledger(BaseModel):
-    """One model's runs of one cell."""
+    """The names of all run files ever stored for one model and cell."""
 
     format_version: Literal[1]
     runs: list[Annotated[str, Field(pattern=RUN_FILE)]]

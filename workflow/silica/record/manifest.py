@@ -1,4 +1,4 @@
-"""Which run files are current. The Snakefile plans from this, so it imports nothing heavy."""
+"""Say which run files are current. The Snakefile imports this, so it must stay light."""
 
 import hashlib
 import json
@@ -62,7 +62,10 @@ def read_manifest(task: Task) -> dict[str, Any] | None:
 
 
 def is_current(task: Task, weights: str | None) -> bool:
-    """Whether all runs are there, whole, and as the study asks. `weights` None: not on disk."""
+    """Whether all runs are there, whole, and as the study asks.
+
+    With `weights` None, as when they are not on disk, any weights will do.
+    """
     manifest = read_manifest(task)
     return (
         manifest is not None
@@ -122,7 +125,7 @@ def runs_behind(tasks: list[Task]) -> str:
 
 
 def run_made_with(slug: str) -> tuple[Path, str | None] | None:
-    """Any run in this working directory that these weights played, and as which member."""
+    """Find any run here that these weights played, and the member of a mix that they were."""
     for path in sorted(Path().glob("results/*/runs/*/*/manifest.json")):
         with suppress(OSError, ValueError, KeyError, TypeError):
             manifest = json.loads(path.read_bytes())

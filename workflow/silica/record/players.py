@@ -44,7 +44,7 @@ class Player(NamedTuple):
 
 
 def players_of(tasks: Iterable[Task]) -> list[Player]:
-    """One for each model and set of weights. An audit may play a model at several precisions."""
+    """List each model with each of its weights. An audit may play it at several precisions."""
     found: dict[tuple[str, str], Player] = {}
     for task in tasks:
         for model in task.players:

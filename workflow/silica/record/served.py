@@ -1,4 +1,4 @@
-"""Where what a server was asked, or who answered, is not what the study says."""
+"""Find where a server's settings, or the model that answered, differ from the study's."""
 
 import json
 from collections.abc import Iterator
@@ -64,7 +64,7 @@ def flaws(study: Study) -> list[Departure]:
 
 
 def pooling(study: Study, model: Weights) -> str | None:
-    """A sentence, if this model's runs hold replies of a model that the study did not accept."""
+    """Describe any mixing of served models, providers or builds that the study did not accept."""
     found = _who_answered(model, _in_runs(study, model))
     return ". ".join(one.actual for one in found if one.is_flaw) or None
 
@@ -84,7 +84,10 @@ def how_asked(model: Weights, origin: Origin) -> Iterator[str]:
 
 
 def decoding_as_sent(task: Task, fitted: Fit | None = None) -> dict[str, Any]:
-    """What a run file records. Its identity covers `request`, and keeps the study's own values."""
+    """The decoding settings as sent to a server.
+
+    A run's file records these, while its identity keeps the study's own.
+    """
     fitted, ours = fitted or Fit(), decoding(task)
     request = fitted.request | (task.model.published_request if task.model else {})
     keys = {"temperature": "temperature", "max_tokens": "budget", "max_completion_tokens": "budget"}
@@ -116,7 +119,7 @@ def keep(origin: Origin, journal: Journal) -> None:
 
 
 def tasks_of(study: Study, model: Weights) -> list[Task]:
-    """The tasks in which a model answers that has no weights here; none for any other."""
+    """The tasks in which a served model answers. A local model has none."""
     tasks = () if model.backend.has_weights else study.tasks.values()
     return [t for t in tasks if any(player.name == model.name for player in t.players)]
 

@@ -1,4 +1,4 @@
-"""Runs that were played and that the study does not use. No result rests on them, so say so."""
+"""Count the runs that were played and that the study no longer uses."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -26,7 +26,7 @@ class SetAside(NamedTuple):
 
 
 def set_aside(study: Study) -> list[SetAside]:
-    """The same whether their files are still there, were pruned, or were left out of an archive."""
+    """List the runs set aside, whether their files are here, pruned, or left out of an archive."""
     return [
         SetAside(model, cell, reason, runs)
         for model, cell in ledger.ever_played(study.folders)
@@ -39,7 +39,7 @@ def total(found: Sequence[SetAside]) -> int:
 
 
 def summary(found: Sequence[SetAside]) -> str:
-    """One sentence; empty if no run was set aside."""
+    """Sum up the runs set aside in one sentence, which is empty if there are none."""
     if not found:
         return ""
     by_reason = Counter[str]()

@@ -26,7 +26,7 @@ class Usage(BaseModel):
 
 
 def usage_files(study: Study) -> list[Path]:
-    """They lie apart from the runs, since what was paid for stays paid when runs are pruned."""
+    """The study's usage files. They lie apart from the runs, so that pruning keeps the costs."""
     return sorted(study.folders.results.glob("usage/*/*.json"))
 
 
@@ -40,7 +40,7 @@ def used(study: Study) -> Usage:
 
 
 def requests_left(task: Task) -> dict[str, int]:
-    """By metered model, the most requests that the task's missing runs need, at one a decision."""
+    """The most requests that each metered model needs for the task's missing runs."""
     metered = [model.name for model in task.players if model.backend.is_metered]
     if not metered or not (runs := task.runs - len(stored_runs(task))):
         return {}
@@ -58,7 +58,7 @@ def ceiling(study: Study) -> int:
 
 
 def require_affordable(study: Study) -> None:
-    """Refuse to start what could pass the default ceiling. A study's own is played up to."""
+    """Refuse a study that could pass the default ceiling. One that sets its own may start."""
     spent, needed = used(study).requests, estimate(study)
     if needed and not study.config.inference.max_requests and spent + needed > DEFAULT_CEILING:
         raise SilicaError(
@@ -70,7 +70,7 @@ def require_affordable(study: Study) -> None:
 
 
 class Meter:
-    """Counts a cell's or the trials' requests. No other moves, since one job at a time asks."""
+    """Counts a cell's or the trials' requests. Only one job asks at a time, so none is missed."""
 
     def __init__(self, study: Study, model: str, purpose: str) -> None:
         self._study, self._lock = study, Lock()

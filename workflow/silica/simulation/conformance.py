@@ -40,7 +40,7 @@ class StandIns:
 
 
 def trials(cell: Cell, seeds: Sequence[int] = (0,), style: str = RANDOM) -> list[Run]:
-    """Runs that advance together, as a cell's do."""
+    """Play trial runs with stand-ins. They advance together, as a cell's runs do."""
     cell = replace(cell, game=cell.game.for_trial())
     return sorted(play(cell, enumerate(seeds), StandIns(style)), key=lambda run: run.number)
 
@@ -51,7 +51,7 @@ def measured(run: Run) -> Outcomes:
 
 
 def trace(run: Run) -> str:
-    """A hash of all that a replay must find again."""
+    """Hash everything in a run that a replay must find again."""
     moves = [(repr(_recorded(move.decision)), move.prompt) for move in run.moves]
     return digest([moves, repr(sorted(_flat(measured(run))))])
 

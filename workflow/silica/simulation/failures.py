@@ -21,7 +21,7 @@ DIED = "the job was killed, or llama.cpp aborted"
 
 
 class Note(BaseModel):
-    """How a cell's last job ended. It says DIED meanwhile, since an abort runs no handler."""
+    """How a cell's last job ended. While it runs this says DIED, since an abort runs no handler."""
 
     invocation: str
     cell: str

@@ -164,7 +164,10 @@ def answer_in(
 
 
 def falls_back_at_random(game: object) -> bool:
-    """With a shuffled pool, falling back on the first name would itself be a shared prior."""
+    """Whether an invalid reply falls back at random.
+
+    With shuffled names, always taking the first would itself act as a shared prior.
+    """
     return getattr(game, "shuffled", False)
 
 

@@ -1,4 +1,4 @@
-"""How far a simulation job is: a line now and then, which suits both a terminal and a log."""
+"""Report a job's progress in a line now and then, which suits a terminal and a log."""
 
 import time
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""From a finished run to its file, and from a file's row back to what the model saw."""
+"""Write a finished run to its file, and recover from a row what the model saw."""
 
 import io
 import json

@@ -15,7 +15,10 @@ NEVER = r"(?!)()"
 
 
 def schema_of(prompt: Prompt, invitation: str = "") -> str:
-    """JSON Schema of the legal replies. Strict servers want every key, so a reason is a must."""
+    """Write the JSON Schema of the legal replies.
+
+    Strict servers want every key, so the reason is required.
+    """
     if prompt.schema:
         return prompt.schema
     keys: dict[str, Any]

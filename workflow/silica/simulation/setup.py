@@ -27,7 +27,7 @@ def metered_setup(
     meter: usage.Meter | None = None,
     heard: Callable[[Origin], object] = lambda origin: None,
 ) -> Setup:
-    """Without a job's `meter`, its requests are counted as the model's trials."""
+    """Build a served model's setup. Without a job's `meter`, its requests count as trials."""
     return Setup(
         answer=model.answer,
         budget=study.config.inference.budget_of(model),
@@ -38,7 +38,7 @@ def metered_setup(
 
 
 def opened(study: Study, model: Model, setup: Setup, try_again: bool = False) -> Answering:
-    """A model that has no weights here, once it is known that the study can use it."""
+    """Open a served model, after checking that the study can afford it and use it."""
     if try_again or not setup.earlier.fitted:
         usage.require_affordable(study)
     engine = model.backend.open(setup, try_again)

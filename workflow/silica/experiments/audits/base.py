@@ -23,8 +23,10 @@ class Audit(Experiment):
     """The models that it covers; by default all."""
 
     def plays_of(self, study: Study, model: Model) -> Iterable[Play]:
-        """What one model plays: cells marked `audit`, in an arm of their own. The player may be
-        a copy of `model` with other settings, under the same name."""
+        """Yield what one model plays: cells marked `audit`, in an arm of their own.
+
+        The player may be a copy of `model` with other settings, under the same name.
+        """
         return ()
 
     @staticmethod

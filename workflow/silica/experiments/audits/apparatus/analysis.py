@@ -23,7 +23,7 @@ from silica.stats import holm, rank_test
 
 
 class Replay(NamedTuple):
-    """One model under one other setting."""
+    """One model's cells, played again with one setting of the apparatus changed."""
 
     model: str
     before: str  # the setting in the study
@@ -37,7 +37,7 @@ class Replay(NamedTuple):
 
 @dataclass(frozen=True)
 class Change:
-    """One outcome of one cell."""
+    """How one outcome of one cell changed in a replay."""
 
     cell: str
     outcome: Outcome

@@ -31,7 +31,7 @@ Met = dict[tuple[str, str], Choices]  # by role and prompt
 
 @dataclass(frozen=True)
 class Movement(Number):
-    """The mean total variation."""
+    """The mean total variation distance between two sets of choices."""
 
     shared: float = math.nan  # of the replay's valid decisions
     noise: float = 0.0  # what counting draws gives if nothing moved

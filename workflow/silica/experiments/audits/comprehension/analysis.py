@@ -101,7 +101,7 @@ def score(results: Results, answered: Sequence[Answered], low_mass: bool = False
 
 
 def p_above_chance(answered: Sequence[Answered], seed: int) -> float:
-    """The p of dealing each block's right answers out again among its questions; exact for one."""
+    """Test against chance by permuting each block's right answers. One block is tested exactly."""
     totals = [_under_every_key(*block) for block in answered]
     null = totals[0]
     if len(totals) > 1:
@@ -111,7 +111,10 @@ def p_above_chance(answered: Sequence[Answered], seed: int) -> float:
 
 
 def affected(results: Results, quiz: Quiz, every: Sequence[Quiz]) -> list[Cell]:
-    """The cells that rest on a quiz. A baseline's covers all unasked cells built on its game."""
+    """The cells whose results rest on a quiz.
+
+    A baseline's quiz covers every cell of its game that has no quiz of its own.
+    """
     if quiz.subject.arm != "baseline":
         return [quiz.subject]
     others = {other.subject.name for other in every if other is not quiz}
@@ -134,7 +137,7 @@ def _answered(results: Results, model: str, cell: str) -> list[Answered]:
 
 
 def _under_every_key(block: Block, rows: np.ndarray) -> np.ndarray:
-    """The summed probability of the right answers under each dealing, the true one first."""
+    """The right answers' summed probability under each permutation, the true one first."""
     # Two questions with the same moves and the same answer are no independent evidence, and
     # count as one. With more weight, a liking for their answer would pass for knowledge.
     units = defaultdict(list)

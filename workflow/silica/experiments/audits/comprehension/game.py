@@ -27,7 +27,7 @@ TRIALS = 8  # of one pair of moves, in a game that the audit does not know
 
 
 class Item(NamedTuple):
-    """What one player is paid once both sides have moved."""
+    """One question: what a player is paid once both sides have moved."""
 
     first: int
     second: int
@@ -129,7 +129,7 @@ def _steps(amount: int, count: int) -> list[int]:
 
 
 def _played(game: Game, *actions: int) -> list[float]:
-    """The payoffs of one game, from rules that have no function for them."""
+    """Play one game with these actions, to learn payoffs for which it has no function."""
     decisions = trial(game.model_copy(update={"games": 1}), 0, dict(enumerate(actions)))
     return [decision.payoff or 0 for decision in decisions]
 
@@ -171,7 +171,7 @@ def _money_request(game: MoneyRequest) -> Iterator[Item]:
 
 
 def _symmetric(game: Game) -> Iterator[Item]:
-    """Questions on any game whose players open with one choice, paid for that round alone."""
+    """Write questions for any game that opens with one choice each, paid for that round alone."""
     opening = next(filter(None, game.play(Stream())))
     group = {at: d for at, d in enumerate(opening) if d.round == opening[0].round}
     if len(group) < 2 or len({(d.role, d.options) for d in group.values()}) > 1:

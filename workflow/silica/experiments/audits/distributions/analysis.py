@@ -93,7 +93,7 @@ def requests(results: Results, model: str, form: str, people: dict[str, People])
 
 
 def noise(results: Results, found: Choices) -> Noise:
-    """Sampling noise at the model's sample size. Models of one size get the same draws."""
+    """Simulate the distances of human samples as large as the model's, with one seed per size."""
     settings = results.settings
     chance = np.random.default_rng(results.seed("people", found.n))
     one, other = chance.multinomial(found.n, found.human, (2, settings.bootstrap_samples))
@@ -103,7 +103,7 @@ def noise(results: Results, found: Choices) -> Noise:
 
 
 def likeness(results: Results, found: Choices, limit: float) -> str:
-    """What a model has of people's distribution."""
+    """Classify what a model shares with people: the distribution, mean, spread or none."""
     if found.low_mass:
         return NOT_INTERPRETABLE
     if found.distance <= limit:
@@ -185,7 +185,7 @@ def request_shift(results: Results, basic: Choices, changed: Choices, *key: str)
 
 
 def human_choices(people: People) -> Choices:
-    """People as a sample of their own size, so that their shift gets an interval too."""
+    """Treat people as a sample of their own size, so that their shift gets an interval too."""
     return Choices(people.at, people.weights * people.observed.n, people.weights)
 
 

@@ -29,7 +29,7 @@ class Distributions(Audit):
     """The largest ratio of shifts, either way, that counts as shifting as people do."""
 
     def plays_of(self, study: Study, model: Model) -> Iterator[Play]:
-        """Both versions, if the model plays the basic game that their shifts are measured from."""
+        """Play both versions, if the model plays the basic game with which they are compared."""
         if basic := study.tasks.get((model.name, BASIC)):
             rules = dict(basic.cell.game) | study.config.games.get(RequestVariant.name, {})
             for form in FORMS:

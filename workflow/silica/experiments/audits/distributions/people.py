@@ -59,7 +59,7 @@ class People:
         return "; ".join(changed).replace("_", " ") or None
 
     def on(self, scale: int) -> np.ndarray:
-        """Weights of 0 to `scale` points: each share goes to the nearest, and a tie is split."""
+        """Rescale people's choices to 0 to `scale` points, rounding each and splitting ties."""
         weights = np.zeros(scale + 1)
         for tie in (0, 1):
             nearest = (2 * self.at * scale + self.scale - tie) // (2 * self.scale)

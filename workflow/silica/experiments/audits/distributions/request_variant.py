@@ -10,9 +10,10 @@ COSTLESS_DISCOUNT = 3  # any request below 20 pays 17
 
 
 class RequestVariant(MoneyRequest):
-    """Cycle: asking the most against the least earns the bonus too.
+    """The 11–20 game in its cycle or its costless version.
 
-    Costless: all requests below the most pay the same, so undercutting further costs nothing.
+    In the cycle version, asking the most against the least earns the bonus too. In the costless
+    one, all requests below the most pay the same, so undercutting further costs nothing.
     """
 
     name = "request_variant"

@@ -50,7 +50,7 @@ class Bounds(Measured):
 
 
 def bounded(found: Bounds, digits: int = 3, sign: str = "") -> Entry:
-    """A table's entry: one number, or bounds that are rounded outward so that they still hold."""
+    """Make a table's entry of one number, or of bounds that are rounded outward."""
     if found.absent:
         return absent(found.absent)
     form, more = f"{sign}.{digits}f", {"low": found.low, "high": found.high}
@@ -103,7 +103,7 @@ class Distributions:
         return dict(first)
 
     def second(self, measure: str) -> ByMove:
-        """By first move, where the answer to it is known: the expected value of a measure."""
+        """A measure's expected value after each first move whose answer is on record."""
         values, found = formulas.over_second_moves(self.game)[measure], {}
         for move, decision in formulas.answers_in(self.game).items():
             if answer := self._lent.get(self.prompter.prompt(decision)):
@@ -123,7 +123,7 @@ class Distributions:
         return Bounds(absent="not a mean over one or two moves")
 
     def distance(self, other: dict[int, float]) -> Number:
-        """1-Wasserstein between first moves, each placed from 0 to 1 in its own range."""
+        """The Wasserstein distance to `other` first moves, with each range scaled from 0 to 1."""
         if self.absent:
             return Number(absent=self.absent)
         places = [
@@ -174,7 +174,10 @@ def _recorded(tasks: Iterable[Task]) -> Known:
 
 
 def _runs_of(task: Task) -> Iterator[pl.DataFrame]:
-    """Prompts name the situations here, so a version 1 run is given today's words for them."""
+    """Read a task's runs.
+
+    A version 1 run gets today's prompts, since prompts identify situations.
+    """
     is_older = bool(reworded(task))
     for run, path in enumerate(run_files(task)):
         if is_older:

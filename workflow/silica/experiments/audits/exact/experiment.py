@@ -41,7 +41,7 @@ class Exact(Audit):
                 )
 
     def plays_of(self, study: Study, model: Model) -> Iterator[Play]:
-        """One job for all of a model's cells at each temperature, since a job has only one."""
+        """Ask about all of a model's cells in one job for each temperature."""
         subjects = defaultdict(list)
         for task in played(study, model, self.cells):
             cell, game = task.cell, task.cell.game

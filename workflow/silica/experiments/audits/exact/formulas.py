@@ -99,7 +99,7 @@ def over_second_moves(game: Game) -> dict[str, dict[int, ByMove]]:
 
 
 def _shortened(game: Game) -> Game:
-    """A shipped game cut to three `games`. They are independent, so a few show as much as all."""
+    """Cut a shipped game to three `games`. They are independent, so three show as much as all."""
     shrinks = "games" in type(game).model_fields and not game.source_file
     return game.model_copy(update={"games": 3}) if shrinks else game
 

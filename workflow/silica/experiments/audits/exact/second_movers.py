@@ -30,7 +30,7 @@ class Subject(Strict):
 
 
 class SecondMovers(Game):
-    """Asks second movers only to record their distributions. Nothing is paid, and no draw used.
+    """A game that only records second movers' distributions. It pays nothing and uses no draw.
 
     A decision's `round` is its subject's number, from 1.
     """

@@ -29,7 +29,7 @@ class Curve:
 
     @property
     def size(self) -> int:
-        """Of the full factorial."""
+        """The number of specifications in the full factorial."""
         return math.prod(map(len, self.levels.values()))
 
     def specification(self, cell: Cell) -> tuple[Any, ...]:

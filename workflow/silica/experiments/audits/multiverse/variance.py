@@ -66,7 +66,7 @@ def decompose(
 
 
 def differ(samples: Sequence[np.ndarray], seed: int) -> float:
-    """The p of a permutation test that all specifications are alike, on ANOVA's F."""
+    """Test whether the specifications differ, by permuting ANOVA's F. Return p."""
     values, sizes = np.concatenate(samples), np.array([len(sample) for sample in samples])
     dealt = np.random.default_rng(seed).permuted(np.tile(values, (PERMUTATIONS, 1)), axis=1)
     sums = np.add.reduceat(np.vstack([values, dealt]), sizes.cumsum() - sizes, axis=1)

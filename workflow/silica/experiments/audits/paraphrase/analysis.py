@@ -92,7 +92,7 @@ def _value(results: Results, outcome: Outcome, replies: Replies) -> Number:
 
 
 def over_wordings(values: list[Number], level: float) -> Interval:
-    """The wordings are the sample, as runs are elsewhere."""
+    """The interval of an outcome's mean, with the wordings as the sample."""
     if reason := first_absence(*values):
         return Interval(absent=reason)
     low_mass = any(value.low_mass for value in values)

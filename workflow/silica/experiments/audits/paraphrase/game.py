@@ -27,7 +27,7 @@ class Situation(NamedTuple):
 
 
 class Paraphrase(Game):
-    """Asks only to record distributions. Nothing is paid, and no draw is used.
+    """A game that only records distributions. It pays nothing and uses no draw.
 
     A decision's `round` is its wording's number, 1 being canonical. Its view is a `Situation`.
     """

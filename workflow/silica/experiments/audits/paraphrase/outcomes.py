@@ -24,7 +24,7 @@ class Outcome(NamedTuple):
 
 
 def outcomes_of(game: Game, requests: Mapping[int, float]) -> list[Outcome]:
-    """`requests` is people's distribution in the 11–20 game."""
+    """List a game's exact outcomes. `requests` is people's distribution in the 11–20 game."""
     if game.source_file:
         return list(_means(game, None)) or [Outcome("", "mean first choice", _mean_choice)]
     if isinstance(game, Dilemma):
@@ -64,7 +64,7 @@ def _over_second(values: Mapping[int, ByMove], replies: Replies) -> float:
 
 
 def _mean_choice(replies: Replies) -> float:
-    """With the lowest option at 0 and the highest at 1."""
+    """The mean first choice, with the lowest option at 0 and the highest at 1."""
     lowest, highest = min(replies.first), max(replies.first)
     return _over_first({m: (m - lowest) / (highest - lowest) for m in replies.first}, replies)
 

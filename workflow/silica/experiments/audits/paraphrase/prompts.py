@@ -44,7 +44,7 @@ class ParaphrasePrompter(Prompter):
 
     @cached_property
     def _tellers(self) -> dict[int, Prompter]:
-        """By wording, a prompter whose cover story is that wording's passages."""
+        """For each wording, a prompter whose cover story is that wording's passages."""
         subject, apparatus = self.game.subject, self.apparatus
         if not wordings.is_reworded(subject):
             return {}

@@ -43,7 +43,7 @@ class Replies:
 
 
 def replies_in(results: Results, model: str, cell: str, subject: Game) -> list[Replies]:
-    """By wording, the canonical one first."""
+    """Read a model's replies in each wording, the canonical one first."""
     frame, _ = read_run(results.run_files(model, cell)[0], COLUMNS)
     return [
         _replies(list(zip(situations(subject), rows.iter_rows(named=True), strict=True)))

@@ -27,7 +27,10 @@ class Format(NamedTuple):
         return self.opening.format(key=key, quote=quote), self.closing.format(quote=quote)
 
     def instruction(self, key: str, labels: Sequence[str | int], range_known: bool) -> str:
-        """`range_known`: whether the rest of the prompt tells which numbers are allowed."""
+        """Write the instruction on how to reply.
+
+        `range_known` says whether the rest of the prompt gives the numbers allowed.
+        """
         opening, closing = self.ends(key, labels)
         numbers = sorted(label for label in labels if isinstance(label, int))
         if not numbers or numbers[-1] - numbers[0] >= len(numbers):

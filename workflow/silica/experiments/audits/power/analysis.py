@@ -1,4 +1,4 @@
-"""From a pilot's runs, the runs that a study needs."""
+"""Work out the runs that a study needs from a pilot's runs."""
 
 import math
 from collections.abc import Callable
@@ -35,7 +35,7 @@ class Pilot:
 
 @dataclass(frozen=True)
 class Needed:
-    """The runs needed. None stands for more than a study may hold."""
+    """A number of runs needed. It is None if that is more than a study may hold."""
 
     runs: int | None = None
     assured: int | None = None  # if the pilot's spread is at its confidence limit
@@ -96,7 +96,7 @@ def to_detect(results: Results, pilot: Pilot, shift: float) -> Needed:
 
 
 def to_match(results: Results, pilot: Pilot, at_pilot_mean: bool) -> Needed:
-    """Runs that show equivalence, if the true mean is the pilot's or else the band's middle."""
+    """The runs that show equivalence, if the true mean is the pilot's or the band's middle."""
     sample, band, settings = pilot.sample, pilot.band, settings_of(results)
     if band is None or not sample:
         return Needed(absent=sample.absent or "no margin")

@@ -18,7 +18,7 @@ NODES = 400
 
 
 def runs_needed(power_at: Callable[[int], float], power: float, least: int) -> int | None:
-    """Runs that reach `power` where one fewer do not. None if `MAX_RUNS` do not."""
+    """The fewest runs that reach `power`, or None if `MAX_RUNS` do not."""
     low = high = least
     while power_at(high) < power:
         if high >= MAX_RUNS:
