@@ -79,7 +79,7 @@ def _played(tmp_path_factory):
             cells=["dictator.baseline"],
             runs={"one_shot": 1},
             games={"dictator": {"games": 1}},
-            people={},
+            people={"surveys": []},
         )
         play_all(study, script, lambda task: 0.1 if task.model_name == "Mumbling" else 0.95)
         return folder, study, rows_of(study, "table_prediction"), rows_of(study, "table_effects")

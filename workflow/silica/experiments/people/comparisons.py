@@ -1,13 +1,16 @@
 """The sets of effects that the table, the figure and the card show."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from silica.analysis.effects import Effect, custom_effects
 from silica.analysis.levels import Interval
 from silica.analysis.results import Results
 from silica.experiments.people import treatments
-from silica.experiments.people.sources import dilemmas
+from silica.experiments.people.answers import answers
+from silica.experiments.people.experiment import People
+from silica.experiments.people.replications import NOTE, ManyLabs
+from silica.experiments.people.survey_sources import MANY_LABS, replications
 
 CUSTOM = "This study's own effects"
 
@@ -19,15 +22,34 @@ class EffectSet:
     # By model. A slope has an error, and so a verdict, only where the effects' covariance is known.
     slopes: Mapping[str, Interval] = field(default_factory=dict)
     test: str = ""  # its name among the verdicts
+    notes: Sequence[str] = ()
+    first_reported: Mapping[str, float] = field(default_factory=dict)  # by an effect's key
 
 
-def shipped_sets(results: Results) -> list[EffectSet]:
-    sets, level = [], results.settings.bootstrap_level
+def shipped_sets(results: Results, models: Sequence[str]) -> list[EffectSet]:
+    return [*_dilemma_sets(results, models), *_many_labs_sets(results, models)]
+
+
+def _dilemma_sets(results: Results, models: Sequence[str]) -> Iterator[EffectSet]:
+    level = results.settings.bootstrap_level
     for people in treatments.compared(results):
-        effects = {m: people.effects(m, people.rates(results, m)) for m in results.models}
+        effects = {m: people.effects(m, people.rates(results, m)) for m in models}
         slopes = {model: people.slope(found, level) for model, found in effects.items()}
-        sets.append(EffectSet(people.title, effects, slopes, people.test))
-    return sets
+        notes = [treatments.NOTE, people.source.credit]
+        yield EffectSet(people.title, effects, slopes, people.test, notes)
+
+
+def _many_labs_sets(results: Results, models: Sequence[str]) -> Iterator[EffectSet]:
+    level, people = results.settings.bootstrap_level, People.of(results.whole)
+    for choices in people.choices(results.whole) if people else ():
+        if choices.name == MANY_LABS:
+            labs = ManyLabs(replications(), choices)
+            asked = {m: answers(results, m, choices, choices.temperature) for m in models}
+            effects = {model: labs.effects(model, found) for model, found in asked.items()}
+            slopes = {model: labs.slope(found, level) for model, found in effects.items()}
+            first = {key: one.first_reported for key, one in labs.replicated.items()}
+            notes = [NOTE, *choices.notes]
+            yield EffectSet(choices.title, effects, slopes, f"effects.{MANY_LABS}", notes, first)
 
 
 def custom_sets(results: Results) -> list[EffectSet]:
@@ -38,16 +60,8 @@ def custom_sets(results: Results) -> list[EffectSet]:
 
 
 def effect_sets(results: Results) -> list[EffectSet]:
-    return [*shipped_sets(results), *custom_sets(results)]
+    return [*shipped_sets(results, results.models), *custom_sets(results)]
 
 
 def shipped_notes(sets: list[EffectSet]) -> list[str]:
-    if not any(found.slopes for found in sets):
-        return []
-    return [
-        "In the dilemma an effect is a difference in the cooperation rate between treatments of "
-        "one study, averaged over its other factor. A model's is exact: it follows from its "
-        "probabilities at the study's temperature, and after round 1 from its playing a copy of "
-        "itself. People's error takes the treatment as the unit.",
-        dilemmas().credit,
-    ]
+    return list(dict.fromkeys(note for found in sets for note in found.notes))

@@ -1,7 +1,8 @@
 """The `people` section of a study file, and the situations that each model is asked."""
 
-from collections.abc import Iterator
-from typing import Annotated
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -11,14 +12,28 @@ from silica.core.reading import suggestion
 from silica.experiments.people import custom, shipped, sources
 from silica.experiments.people.choices import Choices
 from silica.experiments.people.questions import Prediction
+from silica.experiments.people.survey_sources import (
+    ALLOCATION,
+    MANY_LABS,
+    allocations,
+    replications,
+)
 from silica.games.apparatus import Apparatus
+from silica.record.runs import read_provenance
 from silica.study.cells import BASELINE, Cell
 from silica.study.config import Model
 from silica.study.custom import PREDICTION, read_custom
 from silica.study.experiment import Experiment, Play
-from silica.study.study import Study
+from silica.study.human.cited import CitedFile
+from silica.study.study import LAST_OF_VERSION_1, Study
 
 SELF_PLAY = "self_play"  # the arm of the histories that only the effects need
+# How a shipped survey's file is read, and how it becomes choices.
+Shipped = tuple[Callable[[], CitedFile], Callable[..., Choices]]
+SURVEYS: dict[str, Shipped] = {
+    ALLOCATION: (allocations, shipped.allocation_choices),
+    MANY_LABS: (replications, shipped.many_labs_choices),
+}
 
 
 class People(Experiment):
@@ -31,6 +46,9 @@ class People(Experiment):
     rounds: Annotated[int, Field(ge=1, le=sources.ROUNDS)] = sources.ROUNDS
     """The dilemma's rounds that are asked about. 10 cost 3,223 prompts a model, 2 cost 200, and 1
     costs 56."""
+    surveys: list[Literal["allocation", "many_labs_2"]] | None = None
+    """The shipped surveys that are asked, at 156 and 44 prompts a model. By default both are, but
+    a record that release 0.1.0 made is left as it is."""
 
     def check(self, study: Study, where: str) -> None:
         for model in self.models or ():
@@ -42,28 +60,58 @@ class People(Experiment):
         whose = ", ".join(self.models) if self.models else "all models"
         yield "Prediction and treatment effects", "not in the plan", f"Added for {whose}"
 
+    def inputs(self, study: Study) -> dict[str, object]:
+        files = {name: read() for name, (read, _) in self._surveys(study).items()}
+        return {f"shipped survey {name}": file.model_dump_json() for name, file in files.items()}
+
     def plays(self, study: Study) -> Iterator[Play]:
-        dilemma, ultimatum, unmet = self.choices(study)
-        cells = [cell_for(c, t) for c in (ultimatum, dilemma) for t in c.temperatures]
+        dilemma, ultimatum, unmet, *surveys = self.choices(study)
+        cells = [cell_for(c, t) for c in (ultimatum, dilemma, *surveys) for t in c.temperatures]
         if unmet.situations:
             cells.append(cell_for(unmet, unmet.temperature, SELF_PLAY))
         for name in self.models or study.models:
             if (model := study.models[name]).way == "score":
                 yield from ((model, cell, 1) for cell in cells)
 
-    def choices(self, study: Study) -> tuple[Choices, Choices, Choices]:
-        """The dilemma, the ultimatum and the unmet histories, in the words of the baselines."""
+    def choices(self, study: Study) -> list[Choices]:
+        """The dilemma, the ultimatum, the dilemma's unmet histories, and then the surveys.
+
+        The games are in the words of their baselines. The surveys have only their English.
+        """
         dilemma, ultimatum = (
             study.declared[name].apparatus
             if (name := f"{game}.{BASELINE}") in study.declared
             else Apparatus()
             for game in ("dilemma", "ultimatum")
         )
-        return (
+        plain = Apparatus(temperature=dilemma.temperature)
+        return [
             shipped.dilemma_choices(sources.dilemmas(), self.rounds, dilemma),
             shipped.ultimatum_choices(sources.responses(), ultimatum),
             shipped.unmet_choices(sources.dilemmas(), self.rounds, dilemma),
-        )
+            *(choices(read(), plain) for read, choices in self._surveys(study).values()),
+        ]
+
+    def _surveys(self, study: Study) -> dict[str, Shipped]:
+        if self.surveys is None:
+            return {} if study.is_version_1 or _predates_surveys(study) else SURVEYS
+        return {name: SURVEYS[name] for name in SURVEYS if name in self.surveys}
+
+
+def _predates_surveys(study: Study) -> bool:
+    """Whether release 0.1.0 played `people` in this record, and no survey was asked since.
+
+    Such a record must rebuild with no model. Superseded runs count, so that playing a cell again
+    does not change the study while it runs.
+    """
+    runs = study.folders.results / "runs"
+    if any(any(runs.glob(f"*/{Prediction.name}.{name}-*")) for name in SURVEYS):
+        return False
+    for path in runs.glob(f"*/{Prediction.name}.ultimatum-1/**/*.parquet"):
+        with suppress(SilicaError):
+            if read_provenance(path)["silica"] == LAST_OF_VERSION_1:
+                return True
+    return False
 
 
 class CustomDecisions(Experiment):

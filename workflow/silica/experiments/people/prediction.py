@@ -26,7 +26,7 @@ class Scores:
 def predicted_choices(results: Results) -> list[Choices]:
     """The sets of choices that the study asks about."""
     people = People.of(results.whole)
-    shipped = people.choices(results.whole)[:2] if people else ()
+    shipped = [found for found in people.choices(results.whole) if found.counts] if people else []
     return [*shipped, *custom_choices(results.whole)]
 
 

@@ -1,4 +1,4 @@
-"""The situations of the shipped dilemma decisions and ultimatum answers."""
+"""The situations in which the shipped choices of people were made."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -7,6 +7,12 @@ from typing import Any, NamedTuple
 from silica.experiments.people.choices import Choices, Count
 from silica.experiments.people.questions import Situation
 from silica.experiments.people.sources import MEMORY, PIE, Dilemmas, Responses
+from silica.experiments.people.survey_sources import (
+    ALLOCATION,
+    MANY_LABS,
+    Allocations,
+    Replications,
+)
 from silica.games.apparatus import Apparatus
 from silica.games.base import Decision
 from silica.games.prompter import prompter_for
@@ -111,6 +117,49 @@ def ultimatum_choices(source: Responses, apparatus: Apparatus) -> Choices:
         source.people,
         game=Ultimatum.name,
         conditions=[f"offer {offer}" for offer in sorted(source.rejected)],
+        has_ids=False,
+    )
+
+
+def allocation_choices(source: Allocations, apparatus: Apparatus) -> Choices:
+    actions = source.actions
+    counts = [
+        Count(place, actions[letter], person, 1)
+        for person, line in enumerate(source.choices)
+        for place, letter in enumerate(line)
+    ]
+    return Choices(
+        ALLOCATION,
+        source.survey.title,
+        source.situations(apparatus),
+        counts,
+        apparatus.temperature,
+        "participants",
+        [source.credit],
+        game=ALLOCATION,
+        conditions=[f"game {key}" for key in source.survey.conditions_by_key],
+    )
+
+
+def many_labs_choices(source: Replications, apparatus: Apparatus) -> Choices:
+    effects = source.effects
+    asked = [(name, key) for name, effect in effects.items() for key in effect.counts]
+    counts = [
+        Count(place, effects[name].actions[answer], list(effects).index(name), times)
+        for place, (name, key) in enumerate(asked)
+        for answer, times in effects[name].counts[key].items()
+    ]
+    return Choices(
+        MANY_LABS,
+        "Experiments of Many Labs 2",
+        [found for effect in effects.values() for found in effect.situations(apparatus)],
+        counts,
+        apparatus.temperature,
+        "studies",
+        [source.credit],
+        game=MANY_LABS,
+        conditions=[f"{name} {key}" for name, key in asked],
+        studies=[name for name, _ in asked],
         has_ids=False,
     )
 

@@ -19,6 +19,13 @@ from silica.experiments.people.sources import MEMORY, Dilemmas, Treatment, dilem
 from silica.games.shipped.dilemma import COOPERATE
 from silica.stats.clustered import Estimate
 
+NOTE = (
+    "In the dilemma an effect is a difference in the cooperation rate between treatments of one "
+    "study, averaged over its other factor. A model's is exact: it follows from its probabilities "
+    "at the study's temperature, and after round 1 from its playing a copy of itself. People's "
+    "error takes the treatment as the unit."
+)
+
 
 @dataclass(frozen=True)
 class Rates:
@@ -83,20 +90,7 @@ class Treatments:
         return effects
 
     def slope(self, effects: Sequence[Effect], level: float) -> Interval:
-        """The slope of these effects, with the interval that people's error gives it.
-
-        That error flattens a slope, so the delta method's interval is set about the corrected one.
-        """
-        slope = agreement(effects, level).slope
-        found, people = np.array([(e.found.value, e.people.value) for e in effects]).T
-        squares = people @ people - self.error.se**2 * (self.weights**2).sum()
-        low = high = math.nan
-        if slope and squares > 0:
-            corrected = float(found @ people / squares)
-            gradient = (found - 2 * corrected * people) / squares
-            se = self.error.se * float(np.linalg.norm(gradient @ self.weights))
-            low, high = Estimate(corrected, se, self.error.freedom).interval(level)
-        return Interval(**vars(slope), low=low, high=high)
+        return slope_on_people(effects, self.error.se * self.weights, self.error.freedom, level)
 
     def _listed(self, rates: Mapping[int, float]) -> np.ndarray:
         return np.array([rates[key] for key in self.people])
@@ -106,6 +100,26 @@ def compared(results: Results) -> list[Treatments]:
     """The first round, and all the rounds that the study asks about."""
     people = People.of(results.whole)
     return [Treatments(dilemmas(), r) for r in dict.fromkeys([1, people.rounds])] if people else []
+
+
+def slope_on_people(
+    effects: Sequence[Effect], errors: np.ndarray, freedom: float, level: float
+) -> Interval:
+    """The slope of a model's effects on people's, with the interval that people's error gives it.
+
+    A row of `errors` holds an effect's error from each independent source. That error flattens a
+    slope, so the delta method's interval is set about the corrected one.
+    """
+    slope = agreement(effects, level).slope
+    found, people = np.array([(e.found.value, e.people.value) for e in effects]).T
+    squares = people @ people - (errors**2).sum()
+    low = high = math.nan
+    if slope and squares > 0:
+        corrected = float(found @ people / squares)
+        gradient = (found - 2 * corrected * people) / squares
+        se = float(np.linalg.norm(gradient @ errors))
+        low, high = Estimate(corrected, se, freedom).interval(level)
+    return Interval(**vars(slope), low=low, high=high)
 
 
 def treatment_error(treatments: Mapping[int, Treatment], rates: Mapping[int, float]) -> Estimate:
@@ -150,7 +164,7 @@ def _chances(
     """The model's chance of cooperating in each state, at the study's temperature."""
     people = People.of(results.whole)
     assert people is not None
-    met, _, unmet = people.choices(results.whole)
+    met, _, unmet, *_ = people.choices(results.whole)
     asked = [(met, list(shipped.met_states(source, people.rounds)))]
     if with_unmet and unmet.situations:
         asked.append((unmet, shipped.unmet_states(source, people.rounds)))

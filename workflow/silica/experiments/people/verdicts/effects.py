@@ -1,4 +1,4 @@
-"""Whether a model's treatment effects in the dilemma have the size and the pattern of people's."""
+"""Whether a model's shipped treatment effects have the size and the pattern of people's."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from silica.analysis.levels import Interval
 from silica.analysis.results import Results
 from silica.analysis.verdicts.row import YES, Asked, Verdict
 from silica.core.phrases import lower
-from silica.experiments.people import treatments
+from silica.experiments.people.comparisons import shipped_sets
 
 QUESTION, ORDER = "Does it have people's treatment effects?", 20
 RATIO = 2  # effects within this factor of people's, either way, count as theirs in size
@@ -17,11 +17,10 @@ RATIO = 2  # effects within this factor of people's, either way, count as theirs
 
 def verdicts(results: Results, model: str) -> Iterator[Verdict]:
     level = results.settings.bootstrap_level
-    for people in treatments.compared(results):
-        effects = people.effects(model, people.rates(results, model))
-        if (slope := people.slope(effects, level)).sources:
-            title = f"Its effects are people's: {lower(people.title)}"
-            yield judged(Verdict(model, people.test, title), effects, slope, level)
+    for found in shipped_sets(results, [model]):
+        if (slope := found.slopes[model]).sources:
+            title = f"Its effects are people's: {lower(found.title)}"
+            yield judged(Verdict(model, found.test, title), found.effects[model], slope, level)
 
 
 def judged(row: Verdict, effects: Sequence[Effect], slope: Interval, level: float) -> Verdict:
