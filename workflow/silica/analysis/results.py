@@ -246,7 +246,7 @@ class Results:
     def role_behind(self, cell: str, measure: str | None) -> str | None:
         """The one role on whose replies a measure rests, if there is one."""
         game = self.game(cell)
-        return game.for_analysis.roles.get(measure) if game else None
+        return game.role_behind(measure) if game else None
 
     def sample(
         self, model: str, cell: str, measure: str | None = None, min_runs: int | None = None

@@ -65,6 +65,7 @@ class Facts(NamedTuple):
     # The slope that shows people's reason for it, and the side of 0 on which theirs lies.
     mechanism: tuple[str, Literal["above", "below"]] | None = None
     probability_of: int | None = None  # an option whose probability is kept, by what was faced
+    limits: Mapping[str, tuple[int, int]] = {}  # the ends of the measures that are not shares
     under_c3: str = ""  # the measure that is tested between C3 and the baseline
 
 
@@ -122,6 +123,10 @@ class Game(Strict):
     ) -> Outcomes | None:
         """The outcomes from probabilities in place of draws, or None to have them worked out."""
         return None
+
+    def role_behind(self, measure: str | None) -> str | None:
+        """The one role on whose replies a measure rests, if there is one."""
+        return self.for_analysis.roles.get(measure or "")
 
     def in_each_order(self, measure: str) -> tuple[str, ...]:
         """Where a run puts options in several orders: this measure's names in each of them."""

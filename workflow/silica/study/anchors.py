@@ -1,13 +1,15 @@
 """Human anchors and published tables, read from `anchors/` with their provenance."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from silica.core.errors import SilicaError
-from silica.core.reading import Name, Share, Strict, suggestion, validate
+from silica.core.reading import Name, Strict, suggestion, validate
+from silica.core.tables.source import as_list
 from silica.games.apparatus import Apparatus
 from silica.games.base import Game
 from silica.games.labels import labels_of
@@ -15,10 +17,10 @@ from silica.games.rehearsal import longest_run, trial
 from silica.stats.clustered import Estimate
 from silica.study.cells import BASELINE, game_named
 from silica.study.custom import CUSTOM_FILE, CustomFile, DeclaredAnchor, read_custom
-from silica.study.effects import design_named, planned_effects
+from silica.study.effects import anchored_groups, design_named, planned_effects
 from silica.study.human.answers import Split
 from silica.study.human.cited import Cited, Text, with_shipped
-from silica.study.human.summary import UNSPLIT, Labels, Sample, Summary, summarise
+from silica.study.human.summary import UNSPLIT, Labels, Sample, Summary, summarise, summarise_survey
 
 
 class Anchor(Cited):
@@ -26,15 +28,26 @@ class Anchor(Cited):
     game: str
     measure: str | None = None  # compared with the anchor; None where a special test does that
     cell: str = BASELINE
-    value: Share | None = None
-    margin: Annotated[float, Field(gt=0, le=1)] | None = None
-    range: tuple[Share, Share] | None = None
+    limits: tuple[float, float] = (0, 1)  # of the measure; a survey's question has its own
+    levels: dict[str, str] = {}  # by factor, in a design or a survey
+    value: float | None = None
+    margin: Annotated[float, Field(gt=0)] | None = None
+    range: tuple[float, float] | None = None
     distribution: dict[int, Annotated[float, Field(ge=0)]] | None = None
     doi: str | None = None
     evidence: Text
     provenance: Text
     origin: Literal["shipped", "replaced", "added"] = "shipped"  # the last two by config/own.yaml
     data: Summary | None = None  # the decisions behind it, and behind its design's others
+
+    @field_validator("value", "margin", "range")
+    @classmethod
+    def _on_its_scale(cls, given: Any, known: ValidationInfo) -> Any:
+        low, high = known.data.get("limits", (0, 1))
+        low, high = (0, high - low) if known.field_name == "margin" else (low, high)
+        if given is not None and not all(low <= number <= high for number in as_list(given)):
+            raise ValueError(f"should be from {low:g} to {high:g}, not {given}")
+        return given
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
@@ -76,8 +89,9 @@ class Anchor(Cited):
 
     @property
     def people(self) -> Sample | None:
-        """The decisions in its own cell."""
-        return self.data.cells.get(self.cell, self.data) if self.data else None
+        """The decisions in its own cell, or its own group of a survey's conditions."""
+        key = "-".join(self.levels.values()) if self.cell == BASELINE else self.cell
+        return self.data.cells.get(key, self.data) if self.data else None
 
     @property
     def cell_name(self) -> str:
@@ -125,6 +139,8 @@ def custom_anchors(*only: str) -> dict[str, Anchor]:
     for name in only or added.anchors:
         if (given := added.anchors[name]).design and name not in shipped:
             anchors |= _by_cell(name, given, given.design, added)
+        elif given.survey and name not in shipped:
+            anchors |= _in_survey(name, given, added)
         else:
             anchors[name] = _custom(name, given, shipped.get(name))
     return anchors
@@ -154,6 +170,7 @@ def _by_cell(name: str, given: DeclaredAnchor, of: str, added: CustomFile) -> di
             update={
                 "title": f"{whole.title}, {design.in_words(split.cells[key])}",
                 "cell": key,
+                "levels": split.cells[key],
                 "value": None if people.counts else people.mean,
                 "distribution": people.counts,
             }
@@ -162,13 +179,66 @@ def _by_cell(name: str, given: DeclaredAnchor, of: str, added: CustomFile) -> di
     }
 
 
+def survey_anchor(name: str, given: DeclaredAnchor, key: str) -> str:
+    """The name of a survey's anchor in one group of its conditions."""
+    return f"{name}-{key}" if key and given.data else name
+
+
+def _in_survey(name: str, given: DeclaredAnchor, added: CustomFile) -> dict[str, Anchor]:
+    groups, keys = anchored_groups(name, given), _stated(given)
+    keys |= {"game": given.survey, "cell": BASELINE, "limits": groups.question.limits}
+    summary = None
+    if given.data:
+        effects = {n: e.groups or {} for n, e in planned_effects(added).items() if e.anchor == name}
+        with _blaming_data(name):
+            keys |= _from_file(given, summary := summarise_survey(given.data, groups, effects))
+    anchors = {}
+    for key in groups.members:
+        own: dict[str, Any] = {"measure": groups.measure_in(key), "levels": groups.levels[key]}
+        if summary:
+            levels = (" ".join(level).replace("_", " ") for level in groups.levels[key].items())
+            own |= {
+                "title": ", ".join([str(given.title), *levels]),
+                "value": summary.cells[key].mean,
+            }
+        anchors[survey_anchor(name, given, key)] = validate(
+            Anchor, keys | own, CUSTOM_FILE, "anchors", name
+        )
+    return anchors
+
+
+def _stated(given: DeclaredAnchor) -> dict[str, Any]:
+    """The keys of an `Anchor` that an entry gives."""
+    return given.model_dump(exclude={"design", "survey", "by"}) | {
+        "origin": "added",
+        "obtained": str(CUSTOM_FILE),
+        "evidence": given.evidence or "Not given",
+        "provenance": "As stated in config",
+    }
+
+
+def _from_file(given: DeclaredAnchor, summary: Summary) -> dict[str, Any]:
+    return ({"distribution": summary.counts} if summary.counts else {"value": summary.mean}) | {
+        "data": summary,
+        "evidence": ". ".join(filter(None, (given.evidence, summary.account))),
+        "provenance": "Individual decisions",
+        "obtained": f"{summary.file}, SHA-256 {summary.sha256[:12]}",
+    }
+
+
+@contextmanager
+def _blaming_data(name: str) -> Iterator[None]:
+    try:
+        yield
+    except SilicaError as error:
+        raise SilicaError(f"{CUSTOM_FILE}: anchors.{name}.data: {error}") from None
+
+
 def _custom(
     name: str, given: DeclaredAnchor, shipped: Anchor | None, split: Split = UNSPLIT
 ) -> Anchor:
     where = f"{CUSTOM_FILE}: anchors.{name}"
-    keys = given.model_dump(exclude={"design"}) | {"origin": "replaced" if shipped else "added"}
-    keys["obtained"] = str(CUSTOM_FILE)
-    keys |= {"evidence": given.evidence or "Not given", "provenance": "As stated in config"}
+    keys = _stated(given) | ({"origin": "replaced"} if shipped else {})
     counted = bool(shipped and shipped.distribution)
     if data := given.data:
         if counted and not data.summary:
@@ -182,19 +252,10 @@ def _custom(
             game = game_named(played, CUSTOM_FILE, f"anchors.{name}.game")()
             measure = (shipped or given).measure or game.primary
             labels = partial(_labels, game, None if data.summary == "distribution" else measure)
-        try:
-            summary = summarise(data, split, labels)
-        except SilicaError as error:
-            raise SilicaError(f"{where}.data: {error}") from None
-        keys |= {"distribution": summary.counts} if summary.counts else {"value": summary.mean}
-        keys |= {
-            "data": summary,
-            "evidence": ". ".join(filter(None, (given.evidence, summary.account))),
-            "provenance": "Individual decisions",
-            "obtained": f"{summary.file}, SHA-256 {summary.sha256[:12]}",
-        }
+        with _blaming_data(name):
+            keys |= _from_file(given, summarise(data, split, labels))
     if shipped:
-        other_game = given.design or given.game not in (None, shipped.game)
+        other_game = given.design or given.survey or given.game not in (None, shipped.game)
         if given.measure or given.cell != BASELINE or other_game:
             raise SilicaError(
                 f"{where}: this replaces a shipped anchor of {shipped.game}, and keeps its `game`, "
@@ -234,7 +295,7 @@ def shipped_anchors() -> dict[str, Anchor]:
     anchors = dict(file.anchors)
     for name, anchor in anchors.items():
         game_named(anchor.game, path, f"anchors.{name}.game")
-        for key in sorted(anchor.model_fields_set & {"cell", "origin", "data"}):
+        for key in sorted(anchor.model_fields_set & {"cell", "origin", "data", "limits", "levels"}):
             raise SilicaError(f"{path}: anchors.{name}.{key}: this file has no such key; remove it")
     # The analysis asks for the shipped anchors by name, so a study folder's copy must keep them.
     for name, shipped in original.anchors.items():

@@ -28,6 +28,7 @@ GAMES, CELLS, BASELINES = "own:games", "own:cells", "own:baselines"
 ANCHORS, CLAIMS, EFFECTS = "own:anchors", "own:claims", "own:effects"
 CROSSINGS = "own:crossings"
 PREDICTION = "own:prediction"
+SURVEYS = "own:surveys"
 SEATS, POPULATIONS = "own:seats", "own:populations"
 Text = Annotated[str, Field(min_length=1, max_length=10_000)]
 Columns = Annotated[list[Text], BeforeValidator(as_list)]
@@ -94,13 +95,19 @@ class DeclaredAnchor(Strict):
     title: Title | None = None
     """The anchor's name in tables. A new anchor needs one."""
     game: str | None = None
-    """The game that people played. A new anchor needs this or `design`."""
+    """The game that people played. A new anchor needs this, `design` or `survey`."""
     measure: str | None = None
     """The measure that is compared with the anchor. By default it is the game's primary outcome."""
     cell: str = BASELINE
     """The cell that is compared with the anchor."""
     design: str | None = None
     """A design, in place of `game` and `cell`. Each of its cells then gets an anchor."""
+    survey: str | None = None
+    """A survey, in place of `game`. Its `measure` is a question, or `QUESTION.OPTION` for an
+    option's share. With `data`, each condition gets an anchor; a `value` is for the condition under
+    `cell`, or else for all."""
+    by: Columns | None = None
+    """A survey's factors or columns, if an anchor is to pool the conditions that share them."""
     data: Data | None = None
     """A file of people's decisions. Give this, or else a published `value`, `range` or
     `distribution`."""
@@ -128,12 +135,26 @@ class DeclaredAnchor(Strict):
             raise ValueError("give exactly one of `data`, `value`, `range` and `distribution`")
         if self.design and (self.game or self.cell != BASELINE or not self.data):
             raise ValueError("a `design` gives the game and cells; keep only `data` beside it")
-        if self.design and self.data and self.data.cluster is None and not self.counts_choices:
+        if self.survey:
+            self._check_survey()
+        elif self.by is not None:
+            raise ValueError("`by` pools a survey's conditions; give a `survey`, or remove it")
+        is_split = self.design or self.survey
+        if is_split and self.data and self.data.cluster is None and not self.counts_choices:
             raise ValueError(
                 "add `cluster` under `data`: the column that names the participant or the group, "
                 "or [] if each row is another person's only decision"
             )
         return self
+
+    def _check_survey(self) -> None:
+        if self.game or self.design or (self.data and self.cell != BASELINE):
+            raise ValueError("a `survey` gives the game and conditions; remove the other keys")
+        if self.counts_choices or (self.data and self.data.scale != 1):
+            raise ValueError(
+                "a survey's anchor is a mean on the question's own scale; remove `scale`, and "
+                "compare distributions under `decisions`"
+            )
 
     @property
     def counts_choices(self) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import combinations, product
 from typing import Annotated, Any, Self
 
@@ -10,7 +10,9 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from silica.core.reading import Strict, matching, suggestion
 from silica.core.tables.source import Filter, as_list
+from silica.games.base import is_unset
 from silica.games.loading import KEY, KEY_RULE
+from silica.games.survey.question import texts_only
 from silica.study.cells import BASELINE, Change
 from silica.study.claims import Title
 
@@ -104,20 +106,29 @@ class Design(Strict):
         return ", ".join(said)
 
     def weights(self, name: str, chosen: Mapping[str, list[str]]) -> dict[str, float]:
-        """By cell, its weight in an effect. A factor that is not chosen is averaged over."""
-        for factor, levels in chosen.items():
-            if factor not in self.factors:
-                raise ValueError(f"no factor '{factor}'; {suggestion(factor, self.factors)}")
-            for level in levels:
-                if level not in (known := self.factors[factor]):
-                    raise ValueError(f"{factor} has no level '{level}'; {suggestion(level, known)}")
-        shares = {f: dict.fromkeys(levels, 1 / len(levels)) for f, levels in self.factors.items()}
-        shares |= {f: dict(zip(levels, (1, -1), strict=False)) for f, levels in chosen.items()}
-        weights = {
-            key: math.prod(shares[factor].get(level, 0) for factor, level in levels.items())
-            for key, levels in self.cells(name).items()
-        }
-        return {key: weight for key, weight in weights.items() if weight}
+        return crossed_weights(self.factors, self.cells(name), chosen)
+
+
+def crossed_weights(
+    factors: Mapping[str, Collection[str]],
+    cells: Mapping[str, Mapping[str, str]],
+    chosen: Mapping[str, list[str]],
+) -> dict[str, float]:
+    """By cell, its weight in an effect. A factor that is not chosen is averaged over."""
+    for factor, levels in chosen.items():
+        if factor not in factors:
+            raise ValueError(f"no factor '{factor}'; {suggestion(factor, factors)}")
+        for level in levels:
+            if level not in (known := factors[factor]):
+                hint = suggestion(level, known)[:600]
+                raise ValueError(f"{factor} has no level '{level}'; {hint}")
+    shares = {f: dict.fromkeys(levels, 1 / len(levels)) for f, levels in factors.items()}
+    shares |= {f: dict(zip(levels, (1, -1), strict=False)) for f, levels in chosen.items()}
+    weights = {
+        key: math.prod(shares[factor].get(level, 0) for factor, level in levels.items())
+        for key, levels in cells.items()
+    }
+    return {key: weight for key, weight in weights.items() if weight}
 
 
 class DeclaredEffect(Strict):
@@ -126,12 +137,14 @@ class DeclaredEffect(Strict):
     title: Title
     """The effect's name in tables."""
     game: str | None = None
-    """The game, for an effect between two of its cells. Give one of `game`, `design` and
-    `anchor`."""
+    """The game, for an effect between two of its cells. Give one of `game`, `design`,
+    `survey` and `anchor`."""
     design: str | None = None
     """A design, for the model's effect alone."""
+    survey: str | None = Field(default=None, exclude_if=is_unset)  # frozen plans lack the key
+    """A survey, for the model's effect alone."""
     anchor: str | None = None
-    """A design's anchor, which gives the cells, the measure and people's effect."""
+    """The anchor of a design or a survey, which gives the measure and people's effect."""
     measure: str | None = None
     """The measure, if there is no anchor. By default it is the game's primary outcome."""
     cell: str | None = None
@@ -141,7 +154,7 @@ class DeclaredEffect(Strict):
     levels: dict[str, list[str]] = {}
     """By factor, a pair of levels for the first less the second, or one level to hold fixed. Two
     pairs make an interaction. A factor that you leave out is averaged over."""
-    margin: Annotated[float, Field(gt=0, le=2)] | None = None
+    margin: Annotated[float, Field(gt=0)] | None = None
     """The largest gap from people's effect that counts as a match. Choose it before you see
     results."""
 
@@ -150,18 +163,20 @@ class DeclaredEffect(Strict):
     def _listed(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
-        return {factor: list(map(str, as_list(levels))) for factor, levels in given.items()}
+        return {str(f): list(map(str, as_list(named))) for f, named in texts_only(given).items()}
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
-        if [self.game, self.design, self.anchor].count(None) != 2:
-            raise ValueError("give exactly one of `game`, `design` and `anchor`")
+        if [self.game, self.design, self.survey, self.anchor].count(None) != 3:
+            raise ValueError("give exactly one of `game`, `design`, `survey` and `anchor`")
         if bool(self.levels) == bool(self.model_fields_set & {"cell", "minus"}) or not (
             self.levels or self.cell
         ):
             raise ValueError("give either `levels`, or `cell` and `minus`")
         if self.levels and self.game:
-            raise ValueError("`levels` are a design's; give `design` or `anchor` for `game`")
+            raise ValueError(
+                "`levels` are a design's; give `design`, `survey` or `anchor` for `game`"
+            )
         if self.anchor and self.measure:
             raise ValueError("the anchor gives the measure; remove `measure`")
         if self.margin and not self.anchor:

@@ -33,7 +33,7 @@ def check_scales(study: Study) -> None:
             for anchor in custom_anchors(name).values():
                 if anchor.cell_name in study.cells:
                     _check_choices(name, anchor, study.cells[anchor.cell_name])
-        elif not replaced:
+        elif not (replaced or given.survey):
             design = added.designs.get(given.design or "")
             keys = design.cells(str(given.design)) if design else [given.cell]
             for key in keys:

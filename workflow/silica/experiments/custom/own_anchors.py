@@ -1,6 +1,7 @@
 from silica.analysis import levels
 from silica.analysis.results import Results
 from silica.analysis.verdicts.stored import verdicts_in
+from silica.experiments.custom.games import exactly
 from silica.render.table import (
     MODEL,
     Column,
@@ -79,14 +80,14 @@ def _levels(results: Results) -> Table:
             "model": model,
             "mean": tested(row)
             if row
-            else with_interval(levels.interval(levels.level(results, model, name), level)),
-            "inside": by_the_rule(levels.in_band(results, model, name)),
+            else with_interval(levels.interval(levels.level(read, model, name), level)),
+            "inside": by_the_rule(levels.in_band(read, model, name)),
             "equivalent": passes(row) if anchor.band else absent("no margin"),
         }
         for name, anchor in results.anchors_from("added").items()
         if not anchor.distribution
         for model in results.models
-        for row in [verdicts.of(model, f"own.{name}")]
+        for row, read in [(verdicts.of(model, f"own.{name}"), exactly(results, anchor.cell_name))]
     ]
     columns = [
         Column("anchor", "Anchor", heading=True),

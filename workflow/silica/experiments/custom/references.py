@@ -10,8 +10,9 @@ from silica.experiments.custom.cells import LEVELS, custom_cells, fault, with_of
 from silica.experiments.custom.designs import crossed_cells, design_cells
 from silica.games.base import Outcomes
 from silica.games.measures import SUMS, WITHIN_ROUNDS, all_measures
+from silica.games.survey.game import SurveyGame
 from silica.simulation.conformance import measured, trials
-from silica.study.anchors import cell_anchor, declared_as, shipped_anchors
+from silica.study.anchors import cell_anchor, declared_as, shipped_anchors, survey_anchor
 from silica.study.cells import BASELINE, Cell, game_named
 from silica.study.claims import Claim, Criterion
 from silica.study.config import StudyFile
@@ -26,21 +27,34 @@ from silica.study.custom import (
     GAMES,
     POPULATIONS,
     SEATS,
+    SURVEYS,
     CustomFile,
     read_custom,
 )
-from silica.study.effects import PlannedEffect, design_named, planned_effects
+from silica.study.effects import (
+    PlannedEffect,
+    anchored_groups,
+    design_named,
+    planned_effects,
+    survey_contrasts,
+)
 
 
 def with_custom(shipped: dict[str, Cell], config: StudyFile) -> dict[str, Cell]:
     added = with_offered(read_custom(), config)
-    cells = shipped | custom_cells(added, shipped, config.games)
+    rules = config.games | {
+        name: config.games.get(name, {}) | {"contrasts": contrasts}
+        for name, contrasts in survey_contrasts(added).items()
+    }
+    cells = shipped | custom_cells(added, shipped, rules)
     cells |= design_cells(added, cells)
     tags: dict[str, set[str]] = defaultdict(set)
     for cell in cells.values():
         if cell.custom:
             tags[cell.name] |= {CELLS, GAMES} if cell.arm == BASELINE else {CELLS}
             tags[f"{cell.game.name}.{BASELINE}"].add(BASELINES)
+        if cell.custom and isinstance(cell.game, SurveyGame):
+            tags[cell.name].add(SURVEYS)
         if cell.apparatus.population:
             tags[cell.name] |= {SEATS, POPULATIONS}
     games = _anchored(added, cells, tags)
@@ -91,12 +105,19 @@ def _anchored(
                 if cell.game.name == games[name] and cell.arm in (BASELINE, "tipping"):
                     tags[cell.name].add(ANCHORS)
             continue
-        if not (anchor.game or anchor.design) or anchor.title is None:
+        if not (anchor.game or anchor.design or anchor.survey) or anchor.title is None:
             raise fault(
                 where,
                 f"a new anchor needs a `title` and a `game`. To "
                 f"replace a shipped one, use its name; {suggestion(name, shipped)}",
             )
+        if anchor.survey:
+            groups = anchored_groups(name, anchor).members
+            games |= {survey_anchor(name, anchor, key): anchor.survey for key in groups}
+            tags[f"{anchor.survey}.{BASELINE}"].add(ANCHORS)
+            continue
+        if anchor.game in added.surveys:
+            raise fault(f"{where}.game", f"{anchor.game} is a survey; write `survey` for `game`")
         game, keys = anchor.game or "", {name: anchor.cell}
         if anchor.design:
             design = design_named(anchor.design, added, f"{where}.design")

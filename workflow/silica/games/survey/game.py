@@ -1,13 +1,14 @@
 """A survey as a game. One run puts every condition to some respondents, so a cell is one job."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from statistics import fmean
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_serializer, model_validator
 
 from silica.core.chance import Stream
 from silica.core.errors import SilicaError
@@ -72,6 +73,14 @@ class SurveyGame(Game):
                 f"{MAX_DECISIONS:,}; take fewer conditions, questions or `respondents`"
             )
         return self
+
+    @field_serializer("contrasts", when_used="json")
+    def _hashed(self, contrasts: tuple[Contrast, ...]) -> str:
+        return digest(contrasts)[:12]
+
+    def __hash__(self) -> int:
+        """Caches hash a game often, and its contrasts may list thousands of conditions."""
+        return hash((type(self), self.respondents, self.thinned))
 
     def play(self, chance: Stream) -> Play:
         sittings = list(self._sittings(chance))
@@ -172,6 +181,11 @@ class SurveyGame(Game):
                 means[name][number] = sum(option * share for option, share in shares.items())
         return means
 
+    def role_behind(self, measure: str | None) -> str | None:
+        """A measure's name begins with its question."""
+        name = re.split("[.:]", (measure or "").removeprefix(AS_LISTED).removeprefix(REORDERED))[0]
+        return name if name in self.survey.questions else None
+
     def in_each_order(self, measure: str) -> tuple[str, ...]:
         is_ordered = self.survey.counterbalance and any(c.name == measure for c in self.contrasts)
         return (AS_LISTED + measure, REORDERED + measure) if is_ordered else ()
@@ -225,7 +239,8 @@ def survey_game(name: str, survey: Survey) -> type[SurveyGame]:
         "survey": survey,
         "orders": _orders(survey),
         "for_analysis": Facts(
-            described=measures, roles={measure: measure.partition(".")[0] for measure in measures}
+            described=measures,
+            limits={key: q.limits for key, q in survey.questions.items() if not q.options},
         ),
     }
     return type(name, (SurveyGame,), settings)

@@ -26,7 +26,9 @@ from silica.core.tables.cells import (
 )
 from silica.core.tables.source import Filter, Value, stamp
 from silica.core.tables.table import Table, by_reason
+from silica.games.survey.blanks import blanks_in
 from silica.games.survey.entry import Survey
+from silica.games.survey.question import Question
 from silica.study.custom import Data
 
 MAX_SHOWN = 12  # distinct answers that `silica check` counts one by one
@@ -128,6 +130,26 @@ def answers_in(table: Table, name: str, values: Values, labels: Mapping[str, flo
     _refuse_fallback(table, name, coded.is_not_null(), values, labels)
     fix = "correct it, give it a number under `values`, or list it under `missing`"
     return coded.fill_null(table.numbers(name, fix, coded.is_null()))
+
+
+def answers_to(question: Question, table: Table, name: str, values: Values) -> pl.Series:
+    """A column's answers to a survey's question, as its actions. A raw code is never an option."""
+    if not question.options:
+        labels = {text: number for number, text in question.scale.items() if not blanks_in(text)}
+        numbers, (low, high) = answers_in(table, name, values, labels), question.limits
+        fix = "translate it under `values`, or list it under `missing`"
+        outside = (numbers % 1 != 0) | ~numbers.is_between(low, high)
+        table.refuse(name, outside, f"is no whole number from {low} to {high}; {fix}")
+        return numbers
+    for word in (word for word, target in values.items() if not isinstance(target, str)):
+        if f"{values[word]:g}" not in question.options:
+            raise SilicaError(f"values.{word}: write an option: {', '.join(question.options)}")
+    worded = zip(question.wordings or question.labels, question.labels, strict=True)
+    known = {**dict(worded), **{label: label for label in question.labels}}
+    skipped = {"", *map(plain, (*table.source.missing, *values))}
+    named: dict[Value, float | str] = {w: v for w, v in known.items() if plain(w) not in skipped}
+    named |= {word: v if isinstance(v, str) else f"{v:g}" for word, v in values.items()}
+    return answers_in(table, name, named, question.names)
 
 
 def _refuse_fallback(

@@ -17,6 +17,7 @@ from silica.stats.clustered import Estimate, clustered_contrast, clustered_mean
 from silica.study.custom import Data
 from silica.study.human import answers
 from silica.study.human.answers import Reading, Split
+from silica.study.surveys import Grouping
 
 # An archive holds these in place of the individual decisions.
 SUMMARIES = Path("anchors/summaries.json")
@@ -63,17 +64,51 @@ def summarise(data: Data, split: Split = UNSPLIT, labels: Labels = dict) -> Summ
     )
 
 
+def summarise_survey(data: Data, groups: Grouping, effects: dict[str, dict[str, float]]) -> Summary:
+    """People's mean of a survey's measure in each group of conditions, on its own scale."""
+    split, question = Split({}, groups.levels, effects), groups.question
+    group_of = {c.key: key for key, members in groups.members.items() for c in members}
+    read = [groups.measure, question.options, list(question.scale.items()), question.range]
+    key = digest([data.model_dump_json(exclude_defaults=True), read, group_of, effects])[:16]
+
+    def from_file() -> Summary:
+        table = read_table(data, [data.column], [*(data.cluster or ()), *groups.survey.key_columns])
+        values = numbers = answers.answers_to(question, table, data.column, data.values)
+        table.drop(numbers.is_null(), f"no value in {data.column}")
+        if question.options:
+            values = (numbers == question.names[groups.measure.partition(".")[2]]).cast(pl.Float64)
+        cells = answers.conditions_in(table, groups.survey).replace(group_of)
+        return _summed(table, data, split, key, numbers, values, cells)
+
+    return answers.read_once(data, key, None, from_file, (SUMMARIES, Summaries, "summaries"))
+
+
 def _summary(data: Data, split: Split, labels: Mapping[str, float], key: str) -> Summary:
     scale, cluster = [data.scale] if isinstance(data.scale, str) else [], data.cluster or []
     table = read_table(data, [data.column, *scale], [*cluster, *split.columns])
     numbers = answers.answers_in(table, data.column, data.values, labels)
     table.drop(numbers.is_null(), f"no value in {data.column}")
     shares, cells = _scaled(table, data, numbers), answers.cells_in(table, split)
-    for name in cluster:
+    return _summed(table, data, split, key, numbers, shares, cells)
+
+
+def _summed(
+    table: Table,
+    data: Data,
+    split: Split,
+    key: str,
+    numbers: pl.Series,
+    measured: pl.Series,
+    cells: pl.Series,
+) -> Summary:
+    """Each row has its answer under `numbers`, and what that counts as under `measured`."""
+    for name in (cluster := data.cluster or []):
         table.drop(table[name][BLANK], f"no value in {name}")
     account = answers.account(table, key, data.column, numbers)
-    clusters = table.numbered(cluster) if cluster else pl.int_range(len(shares), eager=True)
-    choices = pl.DataFrame({"value": shares, "cell": cells, "cluster": clusters}).filter(table.kept)
+    clusters = table.numbered(cluster) if cluster else pl.int_range(len(cells), eager=True)
+    choices = pl.DataFrame({"value": measured, "cell": cells, "cluster": clusters}).filter(
+        table.kept
+    )
     by_cell = {
         key: Sample(**_described(choices.filter(cell=key), data, f"{table.name}, cell {key}"))
         for key in split.cells
