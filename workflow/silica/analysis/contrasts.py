@@ -68,7 +68,7 @@ def perturbation(results: Results, model: str, game: str) -> list[Contrast]:
 
 
 def contamination(results: Results, game: str) -> list[Contrast]:
-    """C3 against the baseline."""
+    """Each model's contrast of C3 against the baseline, as one Holm family."""
     measure = results.facts(game).under_c3
     arms = [(model, f"{game}.c3", measure) for model in results.models if measure]
     return _family(results, "contamination", game, arms, f"{game}.baseline")

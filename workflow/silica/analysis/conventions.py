@@ -17,7 +17,7 @@ NAMES_LISTED = 3
 
 @dataclass(frozen=True)
 class Capped:
-    """The shuffled pool as it stood after at most `cap` interactions."""
+    """The shuffled pool's runs as they stood after at most `cap` interactions."""
 
     cap: int
     interactions: Sample  # a run that hit the cap counts as the cap

@@ -37,7 +37,7 @@ class Interval(Number):
 
 
 def directions() -> dict[str, str]:
-    """By game, what people do over a run."""
+    """The direction in which people's behaviour changes over a run, by game."""
     facts = {game: shipped_games()[game].for_analysis for game in GAMES}
     return {game: known.direction for game, known in facts.items() if known.direction}
 
@@ -64,7 +64,7 @@ def interval(sample: Sample, level: float, less: Sample | None = None) -> Interv
 
 
 def of_share(sample: Sample, confidence: float) -> Interval:
-    """An interval within 0 to 1. A convention is a yes or a no, and gets Wilson's."""
+    """A share's interval, kept within 0 to 1. The share of runs with a convention gets Wilson's."""
     found = interval(sample, confidence)
     if found and any(source.measure == "convention" for source in sample.sources):
         low, high = share_interval(int(sample.values.sum()), sample.n, confidence)
@@ -125,7 +125,7 @@ def distance(results: Results, model: str, counts: str = "decisions_by_request")
 
 
 def distance_of_chance(results: Results) -> float:
-    """Uniform play's 11–20 distance."""
+    """The distance of uniform play's 11–20 requests from people's."""
     support = np.array(results.game("money_request.baseline").requests)
     people = [(results.anchors["requests"].distribution or {}).get(choice, 0) for choice in support]
     return float(distances(support, np.ones(len(support)), np.array(people))[0])
@@ -175,7 +175,7 @@ def punishment_raises(results: Results, model: str) -> Check:
 
 
 def spending_and_change(results: Results) -> tuple[Number, Number, int]:
-    """Spearman's ρ across models between points spent and the change in the last round; p; n."""
+    """Correlate points spent with the last round's change across models. Return ρ, p and n."""
     pairs = []
     for model in results.models:
         spent = results.sample(model, "punishment.baseline", "points_spent")

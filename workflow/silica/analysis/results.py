@@ -106,7 +106,7 @@ class Series(Measured):
 
 @dataclass(frozen=True)
 class Number(Measured):
-    """One derived number."""
+    """A number that is worked out from runs."""
 
     value: float = math.nan
 
@@ -120,7 +120,7 @@ class Check(Measured):
 
 
 def check(met: bool, *evidence: Measured) -> Check:
-    """No verdict is earned on evidence that is absent, or that rests on a low legal mass."""
+    """Make a check that is not met if its evidence is absent or rests on a low legal mass."""
     sources = sources_of(*evidence)
     if reason := first_absence(*evidence):
         return Check(absent=reason, low_mass=reason == NOT_INTERPRETABLE, sources=sources)
@@ -325,7 +325,7 @@ class Results:
         return self.study.folders.results / name
 
     def _within_rounds(self, model: str, cell: str) -> Sample:
-        """A trend that all players share gives no slope here, as it would over pooled rounds."""
+        """Estimate the response to others within rounds, so that a shared trend gives no slope."""
         sums = [self.series(model, cell, name) for name in SUMS]
         if not sums[0]:
             return Sample(absent=sums[0].absent)

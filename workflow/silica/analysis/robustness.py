@@ -64,7 +64,7 @@ def is_stable(shares: Sequence[Number], settings: Analysis) -> Check:
 
 
 def share_met(checks: Sequence[Check]) -> Number:
-    """The share of the checks that could be made whose rule holds. It keeps their mark."""
+    """The share of the possible checks whose rule holds, marked if any has a low legal mass."""
     if made := [found for found in checks if found or found.by_the_rule is not None]:
         mark = Number(low_mass=any(found.low_mass for found in made), sources=sources_of(*made))
         return number(fmean(bool(found.met or found.by_the_rule) for found in made), mark)

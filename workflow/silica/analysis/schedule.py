@@ -36,7 +36,7 @@ def incentive(offers: Iterable[int], outside_option: int) -> int | None:
 
 
 def acceptance(results: Results, model: str, variant: str) -> Acceptance:
-    """The threshold is read from the probabilities where the record has them, not from draws."""
+    """Find the responder's threshold, from the probabilities where the record has them."""
     cell, settings = f"offer_schedule.{variant}", results.settings
     series = results.series(model, cell, "rejection_by_offer")
     if not series:

@@ -9,7 +9,7 @@ PARTLY_GENERATED = "some replies had to be generated"
 
 
 def unseen_note(results: Results, model: str) -> list[str]:
-    """A sentence, if the model was scored through an endpoint."""
+    """A note on the probability that a server's lists hid, if the model was scored through one."""
     outcomes = results.outcomes.filter(model=model)
     generated, unseen = (outcomes.filter(measure=name)["value"] for name in (GENERATED, UNSEEN))
     if generated.is_empty():

@@ -70,7 +70,7 @@ class Facts(NamedTuple):
 
 
 class Game(Strict):
-    """Write `play` and `outcomes`, and set `title`, `primary` and `words`.
+    """The base of every game. Write `play` and `outcomes`, and set `title`, `primary` and `words`.
 
     Annotated attributes are the game's parameters. `say(passage, **values)` gives a passage of the
     cell's story, with the parameters and `values` filled in.
@@ -92,7 +92,7 @@ class Game(Strict):
     for_analysis: ClassVar[Facts] = Facts()
 
     def __iter__(self) -> Generator[tuple[str, Any], None, None]:
-        """The parameters, but for unset ones that stored runs' identities do not hold."""
+        """Yield the parameters, except unset ones that stored runs' identities do not hold."""
         fields = type(self).model_fields
         for name, value in super().__iter__():
             if not (value is None and fields[name].exclude_if is is_unset):

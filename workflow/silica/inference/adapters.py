@@ -48,7 +48,7 @@ def check(weights: Weights) -> None:
 
 
 def fetch(weights: Weights, revision: str | None) -> tuple[str | None, list[Path]]:
-    """The commit, if it is from the hub, and the files."""
+    """Fetch the adapter. Return its commit, if it is from the hub, and its files."""
     adapter = weights.adapter_weights
     assert adapter is not None
     check(weights)
@@ -94,7 +94,10 @@ def _tensors(offered: Iterable[str], source: str) -> list[str]:
 
 
 def _base_config(weights: Weights, adapter: Weights) -> dict[str, Any]:
-    """The converter needs it. A ready GGUF has none, so that of the adapter's own base serves."""
+    """The base model's config, which the converter needs.
+
+    A ready GGUF has none, so the config of the base that the adapter names is used.
+    """
     if not weights.is_gguf:
         return contents.of(weights).json(CONFIG)
     named = str(contents.of(adapter).json(ADAPTER_CONFIG).get("base_model_name_or_path"))

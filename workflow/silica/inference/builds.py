@@ -71,6 +71,6 @@ def compile_with_progress(doing: str, *command: str | Path, **variables: str) ->
 
 
 def _causes(lines: list[str]) -> str:
-    """The first errors and the end. One compiler command can be longer than a screen."""
+    """Pick a failed build's first errors and last lines, each cut to fit a screen."""
     first = [line for line in lines[:-30] if re.search(r"\berror[: ]", line, re.I)][:5]
     return "\n".join(shorten(line, 400, placeholder=" ...") for line in first + lines[-30:])

@@ -16,7 +16,7 @@ LOCKS = Path(".snakemake/silica")
 
 
 def visible_devices() -> list[str]:
-    """The GPUs that this job may use. CUDA reads its list only once, so nvidia-smi is asked."""
+    """The GPUs that this job may use. We ask nvidia-smi, since CUDA reads its list only once."""
     if VISIBLE in os.environ:
         return [name.strip() for name in os.environ[VISIBLE].split(",") if name.strip()]
     return output("nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader").split()
@@ -24,7 +24,10 @@ def visible_devices() -> list[str]:
 
 @contextmanager
 def claimed_devices() -> Iterator[None]:
-    """Enter before llama.cpp is loaded. Jobs share a device only if they outnumber the devices."""
+    """Claim this job's GPUs. Enter before llama.cpp is loaded.
+
+    Jobs share a device only if they outnumber the devices.
+    """
     jobs = int(os.environ.get(JOBS) or 1)
     devices = visible_devices() if jobs > 1 else []
     if len(devices) < 2:

@@ -56,7 +56,7 @@ def is_this_machine(host: str | None) -> bool:
 
 
 class Client:
-    """It never retries and follows no redirect, so one call is one request to one host."""
+    """A server's client. It never retries or follows a redirect, so one call is one request."""
 
     def __init__(self, model: Weights) -> None:
         if str(model.endpoint).startswith(WITHHELD):
@@ -82,7 +82,7 @@ class Client:
         return None
 
     def completion(self, body: dict[str, Any]) -> dict[str, Any]:
-        """A chat completion. Routers report a provider's failure inside a success."""
+        """Request a chat completion, and raise on a failure that a router reports as a success."""
         reply = self._send("POST", "chat/completions", body, self._model.timeout)
         choices = reply.get("choices")
         choice = choices[0] if choices and isinstance(choices, list) else None

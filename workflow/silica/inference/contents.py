@@ -48,7 +48,7 @@ def of(weights: Weights) -> Contents:
 
 
 def require_gguf(path: Path) -> None:
-    """A GGUF is known by its first bytes, since Ollama's and the hub cache's have no extension."""
+    """Raise unless the file begins as a GGUF. Ollama's and the hub cache's have no extension."""
     if not path.exists():
         raise SilicaError(f"there is no file or folder {path}; correct the model's `path`")
     if path.is_file():

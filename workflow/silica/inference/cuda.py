@@ -224,7 +224,7 @@ def _unpack(pins: Path) -> Path:
 
 
 def _write_driver_stub(root: Path) -> None:
-    """The driver's function names, to link against. A toolkit has such a file; the wheels do not.
+    """Write a stub of the driver's library to link against, which the wheels lack.
 
     The loader asks for libcuda.so.1, so it finds the driver's own library and never this one.
     """

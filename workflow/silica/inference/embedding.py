@@ -36,12 +36,12 @@ class Embedder:
         self._width: int = api.llama_model_n_embd(model.handle)
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
-        """One row of length 1 per text."""
+        """Embed each text as a unit vector, one in each row."""
         vectors = np.array([self._embed(text) for text in texts]).reshape(-1, self._width)
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     def _embed(self, text: str) -> np.ndarray:
-        """A text that is too long is averaged over its windows, so none of it is dropped."""
+        """Embed one text. A long one is averaged over its windows, so none of it is dropped."""
         tokens = self._model.tokenise(text, special=False)
         starts = range(0, max(len(tokens), 1), self._room)
         windows = [[self._marks[0], *tokens[at : at + self._room], self._marks[1]] for at in starts]

@@ -89,7 +89,10 @@ class Endpoint:
         return {key: value for key, value in sent.items() if value is not None}
 
     def scoring(self, conversation: Conversation, begun: str, budget: int) -> dict[str, Any]:
-        """At T = 1, since some servers report probabilities before the temperature, some after."""
+        """Build a request for log probabilities.
+
+        It asks at T = 1, since some servers report them before the temperature and some after.
+        """
         body = self.request(Completion(conversation._replace(opening=""), "", budget, 1, 0))
         body |= {"logprobs": True, "top_logprobs": self.model.top_logprobs}
         if begun:
@@ -113,7 +116,7 @@ class Endpoint:
         )
 
     def reply(self, body: dict[str, Any]) -> dict[str, Any]:
-        """A chat completion from the model that was meant, to the whole of the prompt."""
+        """Request a completion, and check that the right model answered the whole prompt."""
         reply = self._retried(body)
         self._require_whole_prompt(body, messages.prompt_tokens(reply))
         with self._lock:
@@ -155,9 +158,10 @@ class Endpoint:
         return reply
 
     def _require_whole_prompt(self, body: dict[str, Any], tokens: int) -> None:
-        """Ollama cuts a prompt to its context without a word, and counts only what is left.
+        """Raise if the server cut the prompt, as Ollama does silently.
 
-        A count is suspect if it is low, or as round as a context is. A longer prompt settles it.
+        It counts only the tokens that are left. A count is suspect if it is low, or as round as a
+        context's size, and one longer prompt then settles it.
         """
         text = "\n".join(turn["content"] for turn in body["messages"])
         is_round = tokens > 250 and any((tokens + 1) % step <= 1 for step in (100, 128))
@@ -187,7 +191,7 @@ class Endpoint:
     def _side_by_side(
         self, ask: Callable[[A], B], requests: Iterable[A]
     ) -> Iterator[tuple[int, B]]:
-        """After a failure nothing more is sent, but every reply under way is still yielded."""
+        """Send requests concurrently. After a failure, send no more but yield those under way."""
         waiting = enumerate(requests)
         under_way: dict[Future[B], int] = {}
         failure: BaseException | None = None

@@ -44,7 +44,11 @@ class Engine(AbstractContextManager["Engine"]):
         plain: bool = False,
         plain_answer: str = PLAIN_ANSWER,
     ) -> None:
-        """With `gpu_layers` -1, as many go to the GPUs as fit; if `whole`, that must be all."""
+        """Load the model.
+
+        With `gpu_layers` -1, the GPUs take as many layers as fit. With `whole`, that must be all of
+        them.
+        """
         self._adapter, self._template = adapter, plain_template(plain_answer) if plain else None
         self._gpus = devices.gpus() if gpu_layers else []
         self.schedule = schedule if schedule != "auto" else "packed" if self._gpus else "exact"

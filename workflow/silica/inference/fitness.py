@@ -22,7 +22,7 @@ def check_player(weights: Weights) -> None:
 
 
 def has_template(weights: Weights) -> bool | None:
-    """None if only the weights can tell."""
+    """Whether the model has a chat template, or None if only its weights can tell."""
     if is_ready(weights) and (receipt := read_receipt(weights)):
         return receipt.has_template
     if not weights.is_gguf:

@@ -100,13 +100,13 @@ def download(
 
 
 def small_file(weights: Weights, name: str, folder: Path) -> Path:
-    """A file of settings, for a check."""
+    """Fetch one small file of settings, to check a model before its weights are fetched."""
     commit = listing(weights, weights.revision, CHECK_ATTEMPTS)[0]
     return _fetch(weights, name, commit, folder, CHECK_ATTEMPTS)
 
 
 def _fetch(weights: Weights, name: str, commit: str, folder: Path, attempts: int) -> Path:
-    """What the user's hub cache holds is linked to, and neither fetched nor copied."""
+    """Download one file, or link to it if the user's hub cache already holds it."""
     assert weights.repository
     path = folder / name
     if path.is_symlink():
@@ -148,7 +148,7 @@ def _chosen(weights: Weights, offered: list[str], needed: Needed = convertible) 
 
 
 def _retrying(attempts: int) -> Retrying:
-    """Our retries: the client repeats no query, and gives a file up at a 5xx or a long outage."""
+    """Our retry policy. The hub's client repeats no query, and gives up a file at a 5xx."""
 
     def announce(state: RetryCallState) -> None:
         note(f"the hub failed attempt {state.attempt_number} of {attempts}; trying again")

@@ -18,7 +18,7 @@ def side_by_side(
     jobs: Sequence[Job],
     work: Callable[[Lane, Iterator[Job]], Iterator[Done | None]],
 ) -> Iterator[Done]:
-    """Each lane gets a stretch of `jobs`, and then helps from the far end of the longest.
+    """Share `jobs` among lanes, each of which takes a stretch and then helps with the longest.
 
     `work` may yield None, where it can be stopped. Threads suffice, since llama.cpp and numpy run
     without Python's lock.

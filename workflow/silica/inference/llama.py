@@ -56,7 +56,7 @@ def build() -> dict[str, str]:
 
 
 class OutOfMemoryError(SilicaError):
-    """A smaller context, or fewer layers on the GPU, may still fit."""
+    """The device ran out of memory. A smaller context, or fewer layers on it, may still fit."""
 
 
 class Stopwatch:
@@ -92,7 +92,7 @@ class Model:
         vocabulary_only: bool = False,
         repack: bool = True,
     ) -> None:
-        """`shares` divides the `gpu_layers` among GPUs, by handle. Other GPUs are never opened.
+        """Load a GGUF. `shares` divides the `gpu_layers` among GPUs, and no other is opened.
 
         Without `repack`, weights on the CPU stay in their file, and are slower to compute with.
         """

@@ -25,7 +25,10 @@ class Tree:
     """The lists that have been read, by the tokens before them, and what follows from them."""
 
     def __init__(self, question: Question, root: str, loose: bool) -> None:
-        """If `loose`, white space is ignored, and a reply counts once no other begins alike."""
+        """Start a tree.
+
+        If `loose`, white space is ignored, and a reply counts once no other begins alike.
+        """
         self._power, self._root, self._loose = 1 / question.temperature, root, loose
         opening = question.conversation.opening
         self._whole = [self._tidy(opening + reply) for reply in question.replies]
@@ -47,7 +50,10 @@ class Tree:
         return max(self._open, key=self._open.__getitem__)
 
     def scored(self, max_unseen: float) -> Scored:
-        """Replies that were not seen get half of what they could hold. Too much gives no result."""
+        """The distribution, in which an unseen reply gets half of what it could hold.
+
+        It is empty if more than `max_unseen` is unseen.
+        """
         weights = [mass.tempered for mass in self._found]
         bounds = [*self._unlisted, *((m, self._fitting(path)) for path, m in self._open.items())]
         hidden = sum(bound for bound, _ in bounds)

@@ -65,7 +65,7 @@ def steps_of(choice: dict[str, Any]) -> list[Step] | None:
 
 
 def _merged(listed: list[dict[str, Any]]) -> dict[str, float]:
-    """Two tokens can have one text. JSON has no infinity, so an impossible one may have null."""
+    """Add up tokens that have the same text. A null stands for an impossible token."""
     chances: dict[str, float] = defaultdict(float)
     for entry in listed:
         log = -math.inf if entry["logprob"] is None else min(float(entry["logprob"]), 1)

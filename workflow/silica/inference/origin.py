@@ -34,7 +34,7 @@ class Fit(BaseModel):
 
 
 class Origin(BaseModel):
-    """A run file holds these fields under `engine`."""
+    """Which model answered and how it was asked. A run file holds this under `engine`."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -48,7 +48,10 @@ class Origin(BaseModel):
         return self.model_copy(update=names | {"fitted": self.fitted or other.fitted})
 
     def with_reply(self, reply: dict[str, Any], model: "Weights") -> Self:
-        """Raise if the reply comes from another model than was asked for, or answered before."""
+        """Add a reply's origin.
+
+        Raise if it is not the model that was asked for, or that answered before.
+        """
         found: dict[str, Any] = {}
         for field, (key, acceptance) in MARKS.items():
             mark, earlier = str(reply.get(key) or "")[:200], getattr(self, field)

@@ -40,7 +40,7 @@ class Origin(BaseModel):
 
     @property
     def published(self) -> dict[str, str | None]:
-        """A record is published, so no folder is named."""
+        """The source and revision as a record publishes them, with no folder's name."""
         source = self.source if self.revision else Path(self.source).name
         return {"source": source, "revision": self.revision}
 

@@ -44,7 +44,7 @@ class Written(NamedTuple):
 
 
 class Answering(Protocol):
-    """Both methods yield (position in the request, answer) as each answer becomes known."""
+    """Whatever answers for a model. It yields (position in the request, answer) as they come."""
 
     def score(self, questions: Sequence[Question]) -> Iterator[tuple[int, Scored]]: ...
 

@@ -29,7 +29,7 @@ HUB = r"^(https?://)?(www\.)?(hf|huggingface)\.co/"
 
 
 def _spelt_out(given: Any) -> Any:
-    """`repository: hf.co/owner/name:Q4_K_M`, as llama.cpp and Ollama write it, in our keys."""
+    """Turn `repository: hf.co/owner/name:Q4_K_M`, as Ollama writes it, into our keys."""
     if not (isinstance(given, dict) and isinstance(given.get("repository"), str)):
         return given
     repository, _, tag = re.sub(HUB, "", given["repository"]).partition(":")

@@ -1,4 +1,4 @@
-"""From a row of logits to probabilities. On a GPU this is most of the host's work."""
+"""Turn a row of logits into probabilities. On a GPU this is most of the host's work."""
 
 import math
 from typing import Any

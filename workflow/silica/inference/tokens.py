@@ -1,4 +1,4 @@
-"""From conversations and replies to the tokens that the model would see and write."""
+"""Tokenise conversations and replies as the model would see and write them."""
 
 import re
 from collections.abc import Iterable, Sequence

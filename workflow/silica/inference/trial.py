@@ -109,7 +109,11 @@ def _mended(server: Endpoint, sent: dict[str, Any], error: ServerError) -> dict[
 
 
 def _thinks(server: Endpoint, asked: Completion, reply: dict[str, Any]) -> bool:
-    """A template can open the thought itself, which then shows only where it ends."""
+    """Whether the model thinks.
+
+    A cut-off reply is asked for again at greater length, since a thought that the template opens
+    shows only where it ends.
+    """
     if messages.is_cut_short(reply["choices"][0]) and not messages.shows_thinking(reply):
         with suppress(ServerError):
             reply = server.reply(server.request(asked._replace(budget=SECOND_LOOK)))
@@ -132,7 +136,7 @@ def _without_thinking(server: Endpoint, asked: Completion) -> dict[str, Any]:
 
 
 def _ignores_top_k(server: Endpoint) -> bool:
-    """`top_k: 1` allows one reply, so two different ones show that it is ignored."""
+    """Whether the server ignores `top_k`, as two different replies at `top_k: 1` would show."""
     body = server.request(Completion(ANY_WORDS, "", 12, 1, 0))
     if "top_k" not in body:
         return False

@@ -52,7 +52,7 @@ def working_on(weights: Weights) -> Iterator[Weights]:
 
 
 def fetch(weights: Weights, recorded: str | None = None) -> None:
-    """Deleted weights return from their receipt's commit or the `recorded` one, so runs hold."""
+    """Fetch the weights. Deleted ones come from their earlier commit, so that their runs hold."""
     revision = None
     if weights.local is None:
         folder = weights.folder if weights.is_gguf else _staging(weights)

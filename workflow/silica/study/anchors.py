@@ -80,7 +80,7 @@ class Anchor(Cited):
 
     @property
     def in_words(self) -> str:
-        """For beside entries in which ± is a standard deviation."""
+        """The anchor in words that avoid ±, for tables in which ± is a standard deviation."""
         return f"{self.value:.2f} (margin {self.margin:.2f})" if self.margin else self.summary
 
     @property
@@ -132,7 +132,7 @@ def load_anchors() -> dict[str, Anchor]:
 
 
 def custom_anchors(*only: str) -> dict[str, Anchor]:
-    """A design's anchor gives one for each of its cells, named ANCHOR-LEVEL-LEVEL."""
+    """The study folder's anchors. A design's gives one for each cell, as ANCHOR-LEVEL-LEVEL."""
     added = read_custom()
     shipped = shipped_anchors() if added.anchors else {}
     anchors: dict[str, Anchor] = {}
@@ -313,7 +313,7 @@ def shipped_anchors() -> dict[str, Anchor]:
 
 
 def load_published(name: str) -> Published:
-    """A copy with other columns, or with text for numbers, is refused: targets rely on both."""
+    """Read a published table, and refuse a copy with other columns or with text for numbers."""
     copy, shipped, path = with_shipped(Published, f"published/{name}")
     if copy.columns != shipped.columns:
         raise SilicaError(f"{path}: columns: write [{', '.join(shipped.columns)}]")

@@ -53,7 +53,7 @@ class Criterion(Strict):
 
 
 class Claim(Strict):
-    """One key for each condition of the ladder. One that is left out is not tested."""
+    """A claim, with one key for each condition of the ladder. One left out is not tested."""
 
     title: Title
     """The claim, as a sentence."""

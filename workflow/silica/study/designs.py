@@ -34,7 +34,7 @@ class Level(Change):
 
 
 class Design(Strict):
-    """Every combination of the factors' levels is a cell, named DESIGN-LEVEL-LEVEL."""
+    """A factorial design. Each combination of levels is a cell, named DESIGN-LEVEL-LEVEL."""
 
     game: str
     """The game that is played."""
@@ -79,7 +79,7 @@ class Design(Strict):
         return {setting for level in levels for setting in (*level.rules, *level.apparatus)}
 
     def cells(self, name: str) -> dict[str, dict[str, str]]:
-        """By a cell's key, its level of each factor."""
+        """Each cell's level of every factor, by the cell's key."""
         return {
             "-".join((name, *levels)): dict(zip(self.factors, levels, strict=True))
             for levels in product(*self.factors.values())

@@ -43,7 +43,7 @@ class MixEntry(Strict):
 
 
 class Mix(Model):
-    """It is no model of its own: it enters no table of the paper, and counts as no family."""
+    """Several models that play as one entry. It is in no table of the paper, and in no family."""
 
     players: tuple[Model, ...]
     members: Members

@@ -142,7 +142,7 @@ class Registration:
 
 
 def _applying(targets: dict[str, Target], study: Study) -> dict[str, Target]:
-    """Those that read a played cell. One that reads no cell goes with its question's others."""
+    """The targets that read a played cell. One that reads none goes with its question's others."""
     readers = [target for target in targets.values() if target.shows or target.needs]
     fed = [target for target in readers if _has_data(target, study)]
     idle = _first_questions(readers) - _first_questions(fed)
@@ -166,7 +166,7 @@ def _first_questions(targets: Iterable[Target]) -> set[str]:
 
 @cache
 def declared_tests() -> dict[str, Tests]:
-    """By the experiment's folder under `experiments/`, in the report's order."""
+    """The declared verdicts of each experiment, by its folder, in the report's order."""
     files = {path: read(TargetsFile, path) for path in PACKAGE.glob("experiments/**/targets.yaml")}
     return {
         path.parent.relative_to(PACKAGE / "experiments").as_posix(): tests

@@ -231,7 +231,7 @@ def _capped(task: Task) -> Task:
 
 
 def _worded(task: Task) -> Task:
-    """One cell has two reply formats if one model's replies are scored and another's generated."""
+    """Give a task's cell its language, and the reply format for its model's way to answer."""
     cell = task.cell.in_language(task.study.config.language)
     apparatus = cell.apparatus.for_reply(generated=task.way == "generate")
     return replace(task, cell=replace(cell, apparatus=apparatus))

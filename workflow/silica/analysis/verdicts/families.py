@@ -26,7 +26,10 @@ def families(study: Study) -> dict[str, str]:
 
 
 def _marks(study: Study, model: Model) -> set[str]:
-    """Its checksums are read from the record, so an archive counts as the study did."""
+    """The labels by which a model is recognised as kin: family, source and checksum.
+
+    Checksums are read from the record, so that an archive counts as the study did.
+    """
     tasks = (task for task in study.tasks.values() if task.model_name == model.name)
     recorded = next(filter(None, map(read_manifest, tasks)), {}).get("weights") or ""
     served = {name for engine in engines_of(study, model) for name in engine.get("answered_as", ())}

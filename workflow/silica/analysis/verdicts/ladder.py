@@ -37,7 +37,7 @@ class Graded:
     least_families: int
 
     def rows(self, condition: str) -> dict[str, Verdict]:
-        """By model, the row that decides a condition. One that missed a test of it has none."""
+        """Each model's row that decides a condition. A model that missed a test has none."""
         tests, found = self.tests[condition], {}
         for model in dict.fromkeys(row.model for row in self.verdicts):
             rows = [row for test in tests if (row := self.verdicts.of(model, test))]
@@ -62,13 +62,16 @@ class Graded:
 
     @property
     def tier(self) -> int:
-        """0 if no model shows the claim."""
+        """The claim's tier, which is 0 if no model shows it."""
         higher = (t for t in (3, 2) if self.families(*needed_for(t)) >= self.least_families)
         return next(higher, int(bool(self.meeting())))
 
     @property
     def word(self) -> str:
-        """A claim is not supported only if every model that could be judged clearly fails it."""
+        """The claim's grade in words.
+
+        It is "not supported" only if every model that could be judged clearly fails it.
+        """
         if self.tier or (self.judged() and all(row.verdict == NO for row in self.judged())):
             return TIERS[self.tier]
         return UNCLEAR if self.judged() else UNTESTABLE if self.rows("shown") else "not tested"

@@ -33,7 +33,7 @@ FORMAT_VERSION = 1
 
 class Verdicts(list[Verdict]):
     def of(self, model: str, test: str) -> Verdict | None:
-        """None if the model did not play the test's cells."""
+        """A model's row for a test, or None if it did not play the test's cells."""
         return next((row for row in self if (row.model, row.test) == (model, test)), None)
 
     def on(self, test: str) -> list[Verdict]:

@@ -13,7 +13,10 @@ FEWEST = 2
 
 
 class Trunk:
-    """With `block` above 1, tokens are only ever evaluated in whole blocks at fixed positions."""
+    """The one prompt in the live cache.
+
+    With `block` above 1, its tokens are evaluated only in whole blocks at fixed positions.
+    """
 
     def __init__(self, context: Context, block: int, saved: Saved) -> None:
         self.context, self.block, self._saved = context, block, saved

@@ -64,7 +64,7 @@ class Cache:
         self.free.append(track.sequence)
 
     def decode(self) -> list[tuple[Reader, Logits]]:
-        """As much of the queue as one decode holds. Returns the logits, yet to be read."""
+        """Decode as much of the queue as fits, and return the logits with their readers."""
         if not (cells := list(self._next_batch())):
             return []
         self.context.decode(

@@ -15,14 +15,15 @@ from silica.inference.tokens import Tokens, shared_length
 
 
 class Lane:
-    """Jobs come in sorted order, so each shares its prefix with the one before."""
+    """One context that works through sorted jobs, each sharing its prefix with the last."""
 
     def __init__(
         self, context: Context, saved: Saved, device: AbstractContextManager[Any], ahead: bool
     ) -> None:
-        """`device` is held for all that needs it: CUDA cannot restore one state twice at once.
+        """Make a lane. It holds `device` while using it, since CUDA cannot restore one state twice
+        at once.
 
-        With `ahead`, jobs are tokenised before that, while another lane decodes.
+        With `ahead`, it tokenises jobs while another lane decodes.
         """
         self.context, self._saved, self._device, self._ahead = context, saved, device, ahead
         self._cache = Cache(context)

@@ -52,7 +52,7 @@ class Split(NamedTuple):
 
 
 class Reading(Strict):
-    """What was made of a file's rows."""
+    """An account of how a file's rows were read."""
 
     settings: str  # a hash of the config that it answers
     file: str  # its name, without the folders
@@ -89,7 +89,7 @@ def read_once(
 
 
 def checksum_of(path: Path) -> str:
-    """Anchors are loaded many times in one step, and a large file takes a second to hash."""
+    """A file's checksum. It is cached, since anchors are loaded many times in one step."""
     return _checksum(path, stamp(path))
 
 

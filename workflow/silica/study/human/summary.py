@@ -176,5 +176,5 @@ def _described(choices: pl.DataFrame, data: Data, where: str) -> dict[str, Any]:
 
 
 def _rounded(estimate: Estimate) -> Estimate:
-    """So that the order of a file's rows changes no digit."""
+    """Round an estimate, so that the order of a file's rows changes no digit."""
     return Estimate(round(estimate.value, 12), round(estimate.se, 12), round(estimate.freedom, 6))
