@@ -166,7 +166,7 @@ def test_an_adapter_gives_the_merged_model(name, root, built, expected):
 def test_ready_ggufs_are_known_by_their_content(root, built, expected, workdir):
     gguf, adapter = built("llama", adapter={"path": root / "lora"})
     blob, lora = shutil.copy(gguf, root / "sha256-0a"), shutil.copy(adapter, root / "sha256-0b")
-    entry = certify.fitted(certify.model_entry(str(blob), adapter=str(lora)))
+    entry = certify.completed(certify.model_entry(str(blob), adapter=str(lora)))
     assert (entry["gguf"], "quantisation" in entry) == (True, False)
     for adapted in (lora, root / "lora"):
         again, adapter = built(blob, adapter={"path": adapted})
@@ -179,7 +179,7 @@ def test_ready_ggufs_are_known_by_their_content(root, built, expected, workdir):
 
 
 def test_certify_finds_the_base_of_an_adapter(root, workdir):
-    entry = certify.fitted(certify.model_entry(str(root / "lora")))
+    entry = certify.completed(certify.model_entry(str(root / "lora")))
     assert (entry["path"], entry["adapter"]) == (str(root / "llama"), {"path": str(root / "lora")})
 
 
@@ -240,7 +240,7 @@ def test_an_adapter_that_would_be_applied_in_part_is_refused(root, workdir, sett
 def test_a_model_on_the_hub_is_judged_without_its_weights(workdir):
     with pytest.raises(SilicaError, match="is a BertModel"):
         Weights(name="m", repository="sentence-transformers/all-MiniLM-L6-v2").backend.check()
-    assert certify.fitted(certify.model_entry("hf.co/HuggingFaceTB/SmolLM2-135M")) == {
+    assert certify.completed(certify.model_entry("hf.co/HuggingFaceTB/SmolLM2-135M")) == {
         "name": "SmolLM2-135M",
         "repository": "HuggingFaceTB/SmolLM2-135M",
         "quantisation": "BF16",

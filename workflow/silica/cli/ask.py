@@ -19,13 +19,15 @@ def ask(
         str | None, typer.Option(help="The legal replies, with commas. Without it, write text.")
     ] = None,
     system: Annotated[str, typer.Option(help="The system turn.")] = "",
-    temperature: Annotated[float, typer.Option(help="From 0.01 to 10.")] = 0.7,
-    max_tokens: Annotated[int, typer.Option(min=1, help="Of a text.")] = 128,
-    seed: Annotated[int, typer.Option(help="Of a text.")] = 1,
+    temperature: Annotated[float, typer.Option(help="The temperature, from 0.01 to 10.")] = 0.7,
+    max_tokens: Annotated[int, typer.Option(min=1, help="The longest text to write.")] = 128,
+    seed: Annotated[int, typer.Option(help="The seed for a written text.")] = 1,
     plain: Plain = False,
     as_json: Json = False,
     schedule: Schedule = "auto",
-    context: Annotated[int, typer.Option(min=16, max=131_072, help="In tokens.")] = 4096,
+    context: Annotated[
+        int, typer.Option(min=16, max=131_072, help="The most tokens in a prompt and its reply.")
+    ] = 4096,
     threads: Threads = None,
 ) -> None:
     """Show the probability that a model gives to each legal reply, or the text that it writes."""

@@ -17,14 +17,14 @@ MODEL = "SmolLM2-135M"
 
 @app.command()
 def bench(
-    quick: Annotated[bool, typer.Option("--quick", help="One run of each game.")] = False,
+    quick: Annotated[bool, typer.Option("--quick", help="Time only one run of each game.")] = False,
     as_json: Json = False,
     server: Annotated[
         str | None,
         typer.Option(metavar="URL", help="A running llama-server. By default one is built."),
     ] = None,
     gguf: Annotated[
-        Path | None, typer.Option(help=f"By default the server's, or {MODEL} at BF16.")
+        Path | None, typer.Option(help=f"The model; by default the server's, or {MODEL}.")
     ] = None,
     threads: Threads = None,
     schedule: Schedule = "auto",

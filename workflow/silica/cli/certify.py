@@ -18,12 +18,16 @@ def certify(
     quick: Annotated[
         bool, typer.Option("--quick", help="Short games and few runs, for a first look.")
     ] = False,
-    name: Annotated[str | None, typer.Option(help="What to call it; it seeds its runs.")] = None,
+    name: Annotated[
+        str | None, typer.Option(help="The model's name, which also seeds its runs.")
+    ] = None,
     quantisation: Annotated[
-        str | None, typer.Option(help="Such as Q4_K_M. By default the roster's, or else BF16.")
+        str | None,
+        typer.Option(help="The precision, such as Q4_K_M; by default the roster's, or BF16."),
     ] = None,
     thinking: Annotated[
-        bool, typer.Option("--thinking", help="It writes <think>…</think> before it answers.")
+        bool,
+        typer.Option("--thinking", help="The model writes <think>…</think> before it answers."),
     ] = False,
     plain: Plain = False,
     adapter: Annotated[
@@ -31,13 +35,15 @@ def certify(
     ] = None,
     answer: Annotated[
         Literal["score", "generate", "structured"] | None,
-        typer.Option(help="How it answers. By default it is scored, if it can be."),
+        typer.Option(help="How the model answers. By default it is scored, if it can be."),
     ] = None,
     served_as: Annotated[str | None, typer.Option(help="The model's id on the endpoint.")] = None,
     key_variable: Annotated[
         str | None, typer.Option(help="The environment variable with the endpoint's key.")
     ] = None,
-    cores: Annotated[int | None, typer.Option(min=1, max=4096, help="By default, all.")] = None,
+    cores: Annotated[
+        int | None, typer.Option(min=1, max=4096, help="The cores to use; by default all.")
+    ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", "-n", help="Write the study file and list its jobs.")
     ] = False,
@@ -61,14 +67,14 @@ def certify(
     )
     path = request.study_path(entry, quick)
     if not path.exists():
-        fitted = entry
+        completed = entry
         try:  # a slip should leave no file behind
-            request.as_model(fitted := request.fitted(entry)).backend.check()
+            request.as_model(completed := request.completed(entry)).backend.check()
         except SilicaError as error:
             if request.as_model(entry).local or not dry_run:
                 raise
             note(f"Note: the model could not be checked. {error}")
-        request.write_study(path, fitted, quick, entry)
+        request.write_study(path, completed, quick, entry)
     if not dry_run:
         request.settle_by_trial(path, entry["name"])
     study = study_named(path.stem)

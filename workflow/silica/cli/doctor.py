@@ -18,7 +18,7 @@ def doctor(
     ] = False,
     cuda: Annotated[
         Literal["auto", "yes", "no"] | None,
-        typer.Option(help="With --install. By default, if a toolkit and a driver are present."),
+        typer.Option(help="Whether --install builds for CUDA; by default if a driver answers."),
     ] = None,
 ) -> None:
     """Check the install, the study, llama.cpp by a self-test, the GPU, disk, hub and endpoints."""

@@ -19,9 +19,12 @@ class Format(StrEnum):
 @app.command()
 def export(
     study: StudyName = None,
-    to: Annotated[Path | None, typer.Option(help="By default reports/STUDY/export.")] = None,
+    to: Annotated[
+        Path | None, typer.Option(help="The folder to write; by default reports/STUDY/export.")
+    ] = None,
     formats: Annotated[
-        list[Format] | None, typer.Option("--format", help="Repeat it for several; by default all.")
+        list[Format] | None,
+        typer.Option("--format", help="A format, which you may repeat; by default all."),
     ] = None,
     prompts: Annotated[
         bool, typer.Option("--prompts", help="Add each prompt and its whole distribution.")

@@ -11,14 +11,16 @@ StudyName = Annotated[
     str | None,
     typer.Option("--study", help="A file in config/studies/; by default the one in config.yaml."),
 ]
-Threads = Annotated[int | None, typer.Option(min=1, max=1024, help="By default, all cores.")]
+Threads = Annotated[
+    int | None, typer.Option(min=1, max=1024, help="The threads to use; by default one a core.")
+]
 Plain = Annotated[
     bool, typer.Option("--plain", help="Plain text in place of a chat template, for a base model.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Schedule = Annotated[
     Literal["auto", "exact", "packed"],
-    typer.Option(help="auto is packed on a GPU, exact on a CPU."),
+    typer.Option(help="How prompts are batched; auto is packed on a GPU and exact on a CPU."),
 ]
 
 

@@ -14,7 +14,9 @@ from silica.core.processes import note
 def selftest(
     shape: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="A roster model, whose size and hours are then used."),
+        typer.Option(
+            metavar="NAME", help="Test at this roster model's size, and estimate its hours."
+        ),
     ] = None,
     as_json: Json = False,
     threads: Threads = None,

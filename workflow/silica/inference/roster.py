@@ -65,30 +65,31 @@ class Weights(Strict):
     """A hub repository, a GGUF in one, a local GGUF, a local model folder, or a server."""
 
     name: Name
-    """Letters, digits and `._+-`. It names folders and seeds the model's runs."""
+    """The model's name in tables, made of letters, digits and `._+-`. It also seeds the model's
+    runs."""
     repository: str | None = None
-    """`owner/name` on huggingface.co, or `owner/name:TAG` for a GGUF there."""
+    """The model's `owner/name` on huggingface.co, or `owner/name:TAG` for a GGUF there."""
     file: str | None = None
-    """A ready GGUF in that repository, by name or tag. For a split one, any shard."""
+    """A ready GGUF in that repository, by name or tag. For a split GGUF, name any of its files."""
     revision: str = "main"
-    """The record holds the commit that it resolved to, and deleted weights come back from that. For
-    an endpoint, any label; change it when the server's weights change."""
+    """The branch or commit to fetch. The record keeps the commit, so deleted weights come back the
+    same. For a server it is any label, which you change when the server's weights change."""
     path: Path | None = None
     """A local GGUF, used where it lies, or a local model folder."""
     gguf: bool = False
-    """Says that `path` is a GGUF, where its name does not."""
+    """Whether `path` is a GGUF, for a file whose name does not end in `.gguf`."""
     adapter: Adapter | None = None
     """A LoRA adapter: its `repository`, `file` and `revision`, or its `path`."""
     format: Literal["chat", "plain"] = "chat"
-    """`plain` is for a base model."""
+    """`plain` gives a base model plain text in place of a chat template."""
     quantisation: Quantisation = "Q8_0"
-    """A ready GGUF keeps its own."""
+    """The precision to which the weights are converted. A ready GGUF keeps its own."""
     family: str | None = None
-    """Certification counts families."""
+    """The model's family. A claim must hold in several families to rise above Tier 1."""
     parameters: Annotated[float, Field(gt=0, le=3000)] | None = None
-    """In billions; for Figure 7 and for disk and memory estimates."""
+    """The number of parameters in billions, for Figure 7 and for estimates of disk and memory."""
     gated: bool = False
-    """Its licence must be accepted on the hub."""
+    """Whether you must accept the model's licence on huggingface.co."""
     thinking: bool = False
     """The model writes `<think>…</think>` before it answers."""
     endpoint: str | None = None
@@ -110,8 +111,8 @@ class Weights(Strict):
     request: dict[str, JsonValue] = {}
     """Fields added to each request; `null` removes one of ours."""
     accept: list[Literal["name", "provider", "fingerprint", "samplers", "stored_request"]] = []
-    """[Findings](../how-to/endpoints.md#what-stops-a-study) that are not to stop the study. No run
-    is played again for it."""
+    """[Changes in a server](../how-to/endpoints.md#what-stops-a-study) that should not stop the
+    study. Accepting one plays no run again."""
     top_logprobs: Annotated[int, Field(ge=2, le=1000)] = 20
     """With `answer: score`: the length of each list of tokens."""
     prefill: bool = False

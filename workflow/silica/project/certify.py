@@ -49,7 +49,7 @@ def model_entry(model: str, **options: Any) -> Entry:
     return entry | checked.model_dump(include={"endpoint"}, exclude_none=True)  # as it is tidied
 
 
-def fitted(entry: Entry) -> Entry:
+def completed(entry: Entry) -> Entry:
     """Complete the entry from the model's files, with an adapter's base or `format: plain`."""
     model = as_model(entry)
     if not model.backend.has_weights:
@@ -58,7 +58,7 @@ def fitted(entry: Entry) -> Entry:
         own = {key: entry[key] for key in PLACE if key in entry}
         rest = {key: value for key, value in entry.items() if key not in PLACE}
         note(f"Note: {model.source} is an adapter, so it is played on its base, {base}.")
-        return fitted(rest | _place(base) | {"adapter": own})
+        return completed(rest | _place(base) | {"adapter": own})
     if model.repository and not model.file:
         names = contents.of(model).names
         if contents.CONFIG not in names and any(name.endswith(".gguf") for name in names):

@@ -45,7 +45,7 @@ class Model:
     ) -> None:
         if schedule not in ("auto", "exact", "packed"):
             raise SilicaError(f"schedule: write auto, exact or packed, not '{schedule}'")
-        model = certify.as_model(certify.fitted(certify.model_entry(str(source), **settings)))
+        model = certify.as_model(certify.completed(certify.model_entry(str(source), **settings)))
         if model.backend.has_weights:
             if not installation.is_installed():
                 installation.install()

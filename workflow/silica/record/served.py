@@ -54,7 +54,7 @@ def departures(study: Study) -> Iterator[Departure]:
                 yield Departure(name, what, "As the study sets it", f"`{key}` {sent}", False)
         if actual := _own_samplers(model, origin):
             yield Departure(name, "Sampling", "From the whole distribution", actual, False)
-        if cells := study.beyond(name):
+        if cells := study.cells_it_cannot_play(name):
             actual = f"It cannot play {listed(cells)}, since its temperature is not ours to set"
             yield Departure(name, "Temperature cells", "Another temperature", actual, True)
 

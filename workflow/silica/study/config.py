@@ -63,15 +63,15 @@ class Model(Weights):
     """A roster entry, and how this study uses it."""
 
     answer: Literal[Way, "structured"] | None = None
-    """The way to answer. By default `score`, but `reason_first` if thinking and `generate` for an
-    endpoint. Study only."""
+    """[The way to answer](../methods/protocol.md#ways-to-answer). By default it is `score`, but
+    `reason_first` for a thinking model and `generate` for a server. Like `cells`, `runs` and
+    `naming_cap`, it goes in a study file and not in the roster."""
     cells: Patterns = ["*"]
-    """Patterns that narrow the study's cells for this model. Study only."""
+    """Patterns that narrow the study's cells for this model."""
     runs: Runs = Runs()
-    """Run counts that replace the study's for this model. Study only."""
+    """Run counts that replace the study's for this model."""
     naming_cap: Cap | None = None
-    """A lower `cap` in naming and tipping, for a slow model. Tables and `deviations` name it. Study
-    only."""
+    """A lower `cap` in naming and tipping, for a slow model. Tables and `deviations` mention it."""
 
     @model_validator(mode="after")
     def _can_answer(self) -> Self:

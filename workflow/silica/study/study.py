@@ -133,7 +133,7 @@ class Study:
         """The tasks by (model, cell), in the roster's order."""
         return {key: task for key, task in self._wanted.items() if not task.loses_its_temperature}
 
-    def beyond(self, model: str) -> list[str]:
+    def cells_it_cannot_play(self, model: str) -> list[str]:
         """The cells that a model should play and cannot, since its server takes no temperature."""
         return [c for (m, c), t in self._wanted.items() if m == model and t.loses_its_temperature]
 

@@ -20,8 +20,7 @@ class Lane:
     def __init__(
         self, context: Context, saved: Saved, device: AbstractContextManager[Any], ahead: bool
     ) -> None:
-        """Make a lane. It holds `device` while using it, since CUDA cannot restore one state twice
-        at once.
+        """Make a lane that locks `device`, since CUDA cannot restore one state twice at once.
 
         With `ahead`, it tokenises jobs while another lane decodes.
         """
