@@ -79,19 +79,22 @@ class Checker:
         self.check_room()
 
 
-def brute_force(item, spread):
+def brute_force(item, temperature, spread):
     def total(reply, temperature):
         rows = (logits_after(item.prompt + reply[:at], spread) for at in range(len(reply)))
         logs = (log_softmax(row.astype(float) / temperature) for row in rows)
         return sum(row[token] for row, token in zip(logs, reply, strict=True))
 
-    tempered = softmax([total(reply, item.temperature) for reply in item.replies])
+    tempered = softmax([total(reply, temperature) for reply in item.replies])
     return tempered, np.exp([total(reply, 1) for reply in item.replies]).sum()
 
 
 def some_items(chance, count):
     def tokens(most):
         return tuple(chance.choices(range(VOCABULARY - 1), k=chance.randint(1, most)))
+
+    def some_temperatures():
+        return tuple(chance.sample([0.3, 0.7, 1, 2], chance.randint(1, 2)))
 
     prompts = [tokens(80)]
     while len(prompts) < count:
@@ -101,15 +104,16 @@ def some_items(chance, count):
         )
     closed = [{(*tokens(3), VOCABULARY - 1) for _ in range(chance.randint(1, 30))} for _ in prompts]
     return [
-        Item(prompt[:110], tuple(sorted(replies)), chance.choice([0.3, 0.7, 1, 2]))
+        Item(prompt[:110], tuple(sorted(replies)), some_temperatures())
         for prompt, replies in zip(prompts, closed, strict=True)
     ]
 
 
-def assert_within_the_bound(scored, item, spread):
-    probabilities, legal_mass = brute_force(item, spread)
-    assert np.abs(scored.probabilities - probabilities).sum() / 2 <= 1e-4
-    assert scored.legal_mass == pytest.approx(legal_mass, abs=1e-4)
+def assert_within_the_bound(answers, item, spread):
+    for scored, temperature in zip(answers, item.temperatures, strict=True):
+        probabilities, legal_mass = brute_force(item, temperature, spread)
+        assert np.abs(scored.probabilities - probabilities).sum() / 2 <= 1e-4
+        assert scored.legal_mass == pytest.approx(legal_mass, abs=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -158,18 +162,18 @@ def test_completions_that_share_a_cache_go_on_from_their_own_text(cells):
 
 
 def test_unlikely_replies_are_skipped_and_keep_some_probability():
-    item = Item((1, 2), tuple((first, 5) for first in range(5)), 0.7)
+    item = Item((1, 2), tuple((first, 5) for first in range(5)), (0.7,))
     tally = Tally(item)
     tally.read((), Row(np.array([0, -3, -14, -15, -20, -1], dtype=np.float32)))
     assert tally.worth_reading(1e-4) == [(0,), (1,)]
     for path in ((0,), (1,)):
         tally.read(path, Row(np.array([0, 0, 0, 0, 0, 9], dtype=np.float32)))
     assert tally.worth_reading(1e-4) == []
-    assert min(tally.scored().probabilities) > 0
+    assert min(tally.scored()[0].probabilities) > 0
 
 
 def test_a_skipped_reply_is_read_after_all_if_the_likely_one_goes_astray():
-    tally = Tally(Item((1,), ((0, 5), (1, 5)), 1))
+    tally = Tally(Item((1,), ((0, 5), (1, 5)), (1,)))
     tally.read((), Row(np.array([0, -12, -50, -50, -50, -50], dtype=np.float32)))
     assert tally.worth_reading(1e-4) == [(0,)]
     tally.read((0,), Row(np.array([0, 0, 0, 0, 0, -15], dtype=np.float32)))

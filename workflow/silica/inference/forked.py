@@ -12,8 +12,8 @@ from typing import Any, ClassVar
 from silica.inference import sizing
 from silica.inference.draft import Draft
 from silica.inference.llama import BATCH, Context
-from silica.inference.requests import Completion, Question, Scored, Written
-from silica.inference.schedule import Schedule
+from silica.inference.requests import Completion, Scored, Written
+from silica.inference.schedule import Asked, Schedule
 from silica.inference.softmax import Row
 from silica.inference.tally import Item, Path, Tally, following
 from silica.inference.tokens import Tokens, shared_length
@@ -42,8 +42,8 @@ class Forked(Schedule):
     def evaluated(self) -> int:
         return self._context.evaluated - self._written
 
-    def score(self, questions: Sequence[Question]) -> Iterator[tuple[int, Scored]]:
-        items = [self.item(question) for question in questions]
+    def evaluate(self, asked: Sequence[Asked]) -> Iterator[tuple[int, list[Scored]]]:
+        items = list(map(self.item, asked))
         order = self._plan([item.prompt for item in items])
         return ((number, self._score(items[number])) for number in order)
 
@@ -72,7 +72,7 @@ class Forked(Schedule):
         self._recent = [*self._recent, *prompts][-RECENT:]
         return sorted(range(len(prompts)), key=prompts.__getitem__)
 
-    def _score(self, item: Item) -> Scored:
+    def _score(self, item: Item) -> list[Scored]:
         context, tally = self._context, Tally(item)
         context.clear()
         tally.read((), self._read(TRUNK, item.prompt))

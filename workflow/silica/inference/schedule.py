@@ -3,15 +3,23 @@
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from silica.core.errors import SilicaError
 from silica.core.processes import note
 from silica.inference import sizing
 from silica.inference.llama import BATCH, MAX_SEQUENCES, Context, OutOfMemoryError, api
-from silica.inference.requests import Completion, Question, Scored, Written
+from silica.inference.requests import Completion, Conversation, Question, Scored, Written
 from silica.inference.tally import Item
 from silica.inference.tokens import Tokeniser, Tokens
+
+
+class Asked(NamedTuple):
+    """Questions that differ only in temperature. One set of logits answers them all."""
+
+    conversation: Conversation
+    replies: tuple[str, ...]
+    temperatures: tuple[float, ...]
 
 
 class Schedule(ABC):
@@ -49,17 +57,27 @@ class Schedule(ABC):
         """Tokens decoded for prompts and scored replies."""
 
     @abstractmethod
-    def score(self, questions: Sequence[Question]) -> Iterator[tuple[int, Scored]]: ...
+    def evaluate(self, asked: Sequence[Asked]) -> Iterator[tuple[int, list[Scored]]]:
+        """Yield each prompt's position, and its answer at each of its temperatures."""
 
     @abstractmethod
     def write(self, completions: Sequence[Completion]) -> Iterator[tuple[int, Written, int]]:
         """Yield each completion's position, its text and the number of tokens that it took."""
 
-    def item(self, question: Question) -> Item:
-        conversation, replies, temperature = question
+    def score(self, questions: Sequence[Question]) -> Iterator[tuple[int, Scored]]:
+        alike: dict[tuple[Conversation, tuple[str, ...]], list[int]] = {}
+        for number, question in enumerate(questions):
+            alike.setdefault(question[:2], []).append(number)
+        groups = list(alike.values())
+        asked = [Asked(*k, tuple(questions[n].temperature for n in ns)) for k, ns in alike.items()]
+        for place, answers in self.evaluate(asked):
+            yield from zip(groups[place], answers, strict=True)
+
+    def item(self, asked: Asked) -> Item:
+        conversation, replies, temperatures = asked
         if not 0 < len(replies) <= MAX_SEQUENCES:
             raise SilicaError(f"give 1 to {MAX_SEQUENCES} choices, not {len(replies)}")
-        item = Item(*self.tokeniser.prompt_and_replies(conversation, replies), temperature)
+        item = Item(*self.tokeniser.prompt_and_replies(conversation, replies), temperatures)
         self._check_fit(len(item.prompt), max(map(len, item.replies)))
         if len(item.prompt) + item.branch_tokens > self.cells:
             raise SilicaError(

@@ -15,7 +15,7 @@ Following = dict[Path, dict[int, list[int]]]
 class Item(NamedTuple):
     prompt: Tokens
     replies: tuple[Tokens, ...]
-    temperature: float
+    temperatures: tuple[float, ...]
 
     @property
     def branch_tokens(self) -> int:
@@ -34,26 +34,53 @@ def following(replies: tuple[Tokens, ...]) -> Following:
 
 
 class Tally:
-    """The replies' probabilities so far. Each path must be read after the one that it extends."""
+    """The replies' probabilities so far, at each of the item's temperatures.
+
+    Each path must be read after the one that it extends.
+    """
 
     def __init__(self, item: Item) -> None:
-        self.item, self._following = item, following(item.replies)
-        # Log probabilities at T = 1 and at the item's temperature.
+        self._following = following(item.replies)
+        self._each = [_AtTemperature(item.replies, one) for one in item.temperatures]
+
+    def read(self, path: Path, row: Row) -> None:
+        """`row` holds the logits after the prompt and `path`."""
+        for one in self._each:
+            one.read(path, row)
+
+    def worth_reading(self, error: float) -> list[Path]:
+        """The open paths that could move the result at any temperature by more than `error`."""
+        return sorted({path for one in self._each for path in one.worth_reading(error)})
+
+    def until_fork(self, path: Path) -> Path:
+        """`path`, continued for as long as its replies all go on alike."""
+        while len(tokens := self._following[path]) == 1 and (*path, *tokens) in self._following:
+            path = (*path, *tokens)
+        return path
+
+    def scored(self) -> list[Scored]:
+        return [one.scored() for one in self._each]
+
+
+class _AtTemperature:
+    def __init__(self, replies: tuple[Tokens, ...], temperature: float) -> None:
+        self._replies, self._temperature = replies, temperature
+        self._following = following(replies)
+        # Log probabilities at T = 1 and at this temperature.
         self._open: dict[Path, tuple[float, float]] = {(): (0.0, 0.0)}
         self._whole: dict[int, tuple[float, float]] = {}
 
     def read(self, path: Path, row: Row) -> None:
-        """`row` holds the logits after the prompt and `path`."""
         plain, tempered = self._open.pop(path)
         for token, numbers in self._following[path].items():
             so_far = (
                 plain + row.log_probability(token, 1),
-                tempered + row.log_probability(token, self.item.temperature),
+                tempered + row.log_probability(token, self._temperature),
             )
             if (longer := (*path, token)) in self._following:
                 self._open[longer] = so_far
             for number in numbers:
-                if len(self.item.replies[number]) == len(longer):
+                if len(self._replies[number]) == len(longer):
                     self._whole[number] = so_far
 
     def worth_reading(self, error: float) -> list[Path]:
@@ -73,12 +100,6 @@ class Tally:
             if mass > error or share > error * (1 - share):
                 return sorted(paths[skipped:])
         return []
-
-    def until_fork(self, path: Path) -> Path:
-        """`path`, continued for as long as its replies all go on alike."""
-        while len(tokens := self._following[path]) == 1 and (*path, *tokens) in self._following:
-            path = (*path, *tokens)
-        return path
 
     def scored(self) -> Scored:
         """The result, in which the replies below an unread path share its probability equally."""

@@ -33,7 +33,7 @@ from silica.inference.roster import Weights
 from silica.pipeline.fingerprints import code
 from silica.plan.changes import changes
 from silica.record.manifest import is_stale, plan_of, refuse_to_play_version_1, runs_behind
-from silica.simulation import failures
+from silica.simulation import failures, sharing
 from silica.study.choice import Choice
 from silica.study.study import CLASSICAL, Study, Task, load_study
 
@@ -167,15 +167,20 @@ def queue(study: Study) -> dict[str | Task, int]:
     """The priority of each download, by slug, and of each model's task: one model after another.
 
     So a first result, or a first fault, comes before the other models are fetched. Cells never
-    tried go first, or a few that always fail would stop their model at every invocation.
+    tried go first, or a few that always fail would stop their model at every invocation. Cells
+    that differ only in temperature are kept apart, since one would wait for the other's answers.
     """
+
+    def turn(task: Task) -> tuple[int, float]:
+        return failures.last_tried(task), -task.cell.apparatus.temperature
+
     by_weights: dict[str, list[Task]] = {}
     for task in study.tasks.values():
         if task.model:
             by_weights.setdefault(task.model.slug, []).append(task)
     order: list[str | Task] = []
     for slug in dict.fromkeys([*by_weights, *study.weights]):
-        order += [slug, *sorted(by_weights.get(slug, []), key=failures.last_tried)]
+        order += [slug, *sorted(by_weights.get(slug, []), key=turn)]
     return {job: len(order) - place for place, job in enumerate(order)}
 
 
@@ -213,6 +218,7 @@ def start(study: Study, workflow: Any, planned: list[tuple[str, dict[str, str]]]
         os.environ[claim.JOBS] = str(workflow.global_resources["gpu"].value or 1)
     with plainly():
         _lock()
+        sharing.begin()
         for folder in _written_to(study, workflow):
             require_room(folder)
         write_text(_token(study), _stamp(study) or "")

@@ -20,6 +20,7 @@ from silica.simulation.model import Decoding, ModelPlayers, falls_back_at_random
 from silica.simulation.players import Mixed, Players
 from silica.simulation.progress import Progress
 from silica.simulation.setup import local_setup, metered_setup, opened
+from silica.simulation.sharing import shared
 from silica.simulation.store import complete
 from silica.study.study import Task
 
@@ -81,6 +82,6 @@ class _Player:
         study, model = self._task.study, self._model
         if model.backend.has_weights:
             check_engine(study)
-            return model.backend.open(local_setup(self._task, self._threads))
+            return shared(model.backend.open(local_setup(self._task, self._threads)), self._task)
         heard = partial(served.keep, journal=self.journal)
         return opened(study, model, metered_setup(study, model, self._meter, heard))

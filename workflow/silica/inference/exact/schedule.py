@@ -9,8 +9,8 @@ from silica.inference.exact.trunk import FEWEST, Trunk
 from silica.inference.lanes import side_by_side
 from silica.inference.llama import BATCH, MAX_SEQUENCES, Context, api
 from silica.inference.prefixes import Saved
-from silica.inference.requests import Completion, Question, Scored, Written
-from silica.inference.schedule import Schedule
+from silica.inference.requests import Completion, Scored, Written
+from silica.inference.schedule import Asked, Schedule
 from silica.inference.sizing import Room
 
 SAVED_BYTES = 512 * 2**20
@@ -34,12 +34,12 @@ class Exact(Schedule):
     def evaluated(self) -> int:
         return sum(trunk.context.evaluated for trunk in self._trunks)
 
-    def score(self, questions: Sequence[Question]) -> Iterator[tuple[int, Scored]]:
-        items = [self.item(question) for question in questions]
+    def evaluate(self, asked: Sequence[Asked]) -> Iterator[tuple[int, list[Scored]]]:
+        items = list(map(self.item, asked))
         # In sorted order each prompt shares the most with the one before.
         order = sorted(range(len(items)), key=lambda number: items[number].prompt)
 
-        def work(trunk: Trunk, numbers: Iterator[int]) -> Iterator[tuple[int, Scored]]:
+        def work(trunk: Trunk, numbers: Iterator[int]) -> Iterator[tuple[int, list[Scored]]]:
             return ((number, scorer.score(trunk, items[number])) for number in numbers)
 
         return side_by_side(self._lanes(len(items)), order, work)

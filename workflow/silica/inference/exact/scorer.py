@@ -18,7 +18,7 @@ class Node:
     path: Path | None  # None if its logits are not read
 
 
-def score(trunk: Trunk, item: Item) -> Scored:
+def score(trunk: Trunk, item: Item) -> list[Scored]:
     # The rest of the prompt joins the replies' decode only where that cannot move the points at
     # which the decode is split, since rounding depends on those.
     joins = trunk.block == 1 and item.branch_tokens + FEWEST <= BATCH // 2

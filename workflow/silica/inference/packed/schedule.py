@@ -17,8 +17,8 @@ from silica.inference.llama import MAX_SEQUENCES, OutOfMemoryError, api
 from silica.inference.packed.jobs import Job, Scoring, Writing
 from silica.inference.packed.lane import Lane
 from silica.inference.prefixes import LONGEST, Saved
-from silica.inference.requests import Completion, Question, Scored, Written
-from silica.inference.schedule import Schedule
+from silica.inference.requests import Completion, Scored, Written
+from silica.inference.schedule import Asked, Schedule
 from silica.inference.sizing import Room
 from silica.inference.tokens import Tokens, shared_length
 
@@ -58,13 +58,13 @@ class Packed(Schedule):
         lanes = filter(None, [*self._lanes, self._writer])
         return self._retired + sum(lane.context.evaluated - lane.generated for lane in lanes)
 
-    def score(self, questions: Sequence[Question]) -> Iterator[tuple[int, Scored]]:
+    def evaluate(self, asked: Sequence[Asked]) -> Iterator[tuple[int, list[Scored]]]:
         def job(number: int) -> Job:
             # A reply that closes the JSON object ends its conversation.
-            last_word = all(reply.endswith("}") for reply in questions[number].replies)
-            return Scoring(number, self.item(questions[number]), last_word)
+            last_word = all(reply.endswith("}") for reply in asked[number].replies)
+            return Scoring(number, self.item(asked[number]), last_word)
 
-        return self._run(self._scoring_lanes(len(questions)), questions, job)
+        return self._run(self._scoring_lanes(len(asked)), asked, job)
 
     def write(self, completions: Sequence[Completion]) -> Iterator[tuple[int, Written, int]]:
         prompts = [self.prompt(completion) for completion in completions]
@@ -80,7 +80,7 @@ class Packed(Schedule):
         return self._run([self._writing_lane(prompts, budget)], completions, job)
 
     def _run(
-        self, lanes: list[Lane], asked: Sequence[Question | Completion], job: Callable[[int], Job]
+        self, lanes: list[Lane], asked: Sequence[Asked | Completion], job: Callable[[int], Job]
     ) -> Iterator[Any]:
         # Sorted as text, so that a prompt need not be tokenised before its turn.
         order = sorted(range(len(asked)), key=lambda number: asked[number].conversation)
