@@ -71,7 +71,7 @@ def plan(study: StudyName = None, threads: Threads = None) -> None:
 
 
 def _served(study: "Study") -> Iterator[str]:
-    """What endpoints will be asked, and what they have been."""
+    """Describe the requests and tokens that servers still need, and those used so far."""
     from silica.bench.workload import billed
     from silica.record import served, usage
 

@@ -26,7 +26,7 @@ RECENT = 64  # earlier prompts against which a new one's shared prefix is looked
 
 
 class Forked(Schedule):
-    """Exact: tokens are evaluated in fixed blocks, so no answer depends on what else is asked."""
+    """A recurrent model's exact schedule, which evaluates tokens in fixed blocks."""
 
     flash_attention = False
     steady: ClassVar[bool] = True
@@ -158,7 +158,7 @@ class Forked(Schedule):
 
 
 class PackedForked(Forked):
-    """Larger decodes, and several texts at once. Answers differ a little with their neighbours."""
+    """A recurrent model's packed schedule, which has larger decodes and writes several texts."""
 
     flash_attention = True
     steady = False

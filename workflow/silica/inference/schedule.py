@@ -29,7 +29,7 @@ class Schedule(ABC):
     def __init__(
         self, tokeniser: Tokeniser, context: int, threads: int, layers: int, insist: bool
     ) -> None:
-        """`layers` are on a device. With `insist`, too little headroom there is only a warning."""
+        """Set up with `layers` on a device. With `insist`, too little headroom only warns."""
         self.tokeniser, self.model = tokeniser, tokeniser.model
         self.threads, self.layers, self._insist = threads, layers, insist
         self._trained = api.llama_model_n_ctx_train(self.model.handle)

@@ -44,7 +44,7 @@ class Tally:
         self._each = [_AtTemperature(item.replies, one) for one in item.temperatures]
 
     def read(self, path: Path, row: Row) -> None:
-        """`row` holds the logits after the prompt and `path`."""
+        """Take in `row`, the logits that follow the prompt and `path`."""
         for one in self._each:
             one.read(path, row)
 

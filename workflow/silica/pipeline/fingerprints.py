@@ -1,4 +1,4 @@
-"""A hash of the code that a step imports, so that Snakemake reruns the step when it changes."""
+"""Hash the code that a step imports, so that Snakemake reruns the step when it changes."""
 
 from functools import cache
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What lets another workflow import the Snakefile as a `module`."""
+"""Let another workflow import the Snakefile as a `module`."""
 
 from typing import Any
 

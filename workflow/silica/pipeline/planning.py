@@ -83,7 +83,7 @@ def open_study(config: dict[str, Any], is_main_process: bool) -> Study:
 
 
 def known_since(study: Study) -> str:
-    """An input of every analysis job. It is renewed when results come from somewhere else.
+    """A marker file that every analysis job reads, renewed when results come from elsewhere.
 
     Snakemake notices a changed param only for files that it made here, so the others are rebuilt.
     """
@@ -205,7 +205,7 @@ def aggregate_key(study: Study, part: str) -> str:
 
 
 def start(study: Study, workflow: Any, planned: list[tuple[str, dict[str, str]]]) -> None:
-    """Before the first job: see that nobody else is at work here, and that the machine will do."""
+    """Before the first job, check that the folder is not in use and the machine will do."""
     to_fetch = [study.weights[keys["slug"]] for rule, keys in planned if rule == "download_model"]
     model_rules = [rule for e in study.experiments.values() for rule in e.model_rules]
     asked = [

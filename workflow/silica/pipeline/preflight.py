@@ -89,7 +89,10 @@ def require(study: Study, to_fetch: list[Weights], runs_here: bool = True) -> No
 
 
 def require_as_run_would(study: Study) -> None:
-    """For a command that starts no job. Weights that no run still needs are not looked for."""
+    """Make the checks that `silica run` would make, for a command that starts no job.
+
+    Weights that no run still needs are not looked for.
+    """
     stale = [m for task in study.tasks.values() for m in task.players if is_stale(task)]
     played = {model.slug for task in study.tasks.values() for model in task.players}
     done = played - {model.slug for model in stale}
@@ -112,7 +115,7 @@ def _lacks_engine(study: Study) -> bool:
 
 
 def _before_installing(study: Study, to_fetch: list[Weights], runs_here: bool) -> list[Finding]:
-    """Nobody should wait for a compiler only to hear that the study cannot start."""
+    """Make the checks that need no llama.cpp, so that nobody waits for a compiler in vain."""
     findings = examine(study, to_fetch, runs_here=False)
     for model in study.models.values() if runs_here else ():
         if not model.backend.has_weights:

@@ -135,7 +135,10 @@ def category(registration: Registration, target: Target) -> str:
 
 
 def caption(study: Study, target: Target) -> Callable[[object], str]:
-    """A function that gives the caption as reStructuredText: in text, braces are wildcards."""
+    """A target's caption as reStructuredText.
+
+    It is a function, since Snakemake would read braces in plain text as wildcards.
+    """
     texts = (
         f"{target.label}. {target.title}. {target.caption}",
         study.config.notice,

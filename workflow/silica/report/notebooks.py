@@ -76,7 +76,7 @@ def fragments(study: Study, targets: Sequence[Target]) -> str:
 
 
 def in_order(targets: Sequence[Target]) -> list[Target]:
-    """The supplementary ones last."""
+    """Sort the targets so that the supplementary ones come last."""
     return sorted(targets, key=lambda target: bool(re.search(r"\bS\d", target.label)))
 
 

@@ -67,13 +67,17 @@ def batches(task: Task, size: int) -> Iterator[pl.LazyFrame]:
 
 
 def outcomes(study: Study) -> pl.DataFrame:
-    """Worked out from the runs, since the stored ones may predate an edit to a game."""
+    """Work the outcomes out from the runs, since stored ones may predate an edit to a game."""
     parts = study.all_parts
     by_part = sorted(played(study), key=lambda task: parts.index(task.cell.part))
     return pl.concat(map(outcomes_of, by_part))
 
 
 def _of_the_action(column: str) -> pl.Expr:
-    """Lists have no `index_of`, so the action's place is where its distance from them is least."""
+    """Pick the chosen option's element of a list column.
+
+    Polars' lists have no `index_of`, so its place is where the options differ least from the
+    action.
+    """
     place = (pl.col("options") - pl.col("action")).list.eval(pl.element().abs()).list.arg_min()
     return pl.col(column).list.get(place, null_on_oob=True)

@@ -26,7 +26,7 @@ def check_networks(study: Study) -> None:
 
 
 def check_scales(study: Study) -> None:
-    """A level is a share, and a distribution's choices are the game's own."""
+    """Refuse an anchor whose level is no share, or whose choices the game does not have."""
     for name, given in (added := read_custom()).anchors.items():
         replaced = shipped_anchors().get(name)
         if given.counts_choices or (replaced and replaced.distribution):

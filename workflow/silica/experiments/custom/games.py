@@ -13,7 +13,7 @@ def exactly(results: Results, cell: str) -> Results:
 
 
 def by_game(results: Results) -> dict[str, list[Cell]]:
-    """For each game with custom cells: its baseline, then those."""
+    """Each game's baseline and custom cells, for the games that have custom cells."""
     games: dict[str, list[Cell]] = {}
     for cell in results.cells(CELLS):
         game = cell.game.name

@@ -35,7 +35,7 @@ def groups_by(population: Population, column: str) -> tuple[list[str], list[str]
 
 
 def _quartiles(ordered: list[float], spelt: dict[float, str]) -> dict[float, str]:
-    """By value, the range of the quarter in which it first comes."""
+    """Name each value's quartile by its range. Equal values share a quartile."""
     quarters: dict[float, int] = {}
     for place, value in enumerate(ordered):
         quarters.setdefault(value, 4 * place // len(ordered))

@@ -35,7 +35,7 @@ class Situation(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Asked:
-    """Distinct situations. It hashes as an object, since there may be very many."""
+    """A set of distinct situations. It hashes by identity, since there may be very many."""
 
     situations: tuple[Situation, ...]
 
@@ -48,7 +48,7 @@ def _example() -> Asked:
 
 
 class Prediction(Game):
-    """Asks each situation once to record its distribution. Nothing is paid, and no draw used."""
+    """A game that asks each situation once, to record its distribution. It pays nothing."""
 
     model_config = ConfigDict(arbitrary_types_allowed=True)
 

@@ -39,7 +39,7 @@ class Job:
 
 
 class Scoring(Job):
-    """Replies are read from fork to fork, and only those that still matter go on."""
+    """A job that reads replies from fork to fork, and follows only those that still matter."""
 
     def __init__(self, number: int, item: Item, last_word: bool) -> None:
         super().__init__(item.prompt, item.branch_tokens, last_word)
