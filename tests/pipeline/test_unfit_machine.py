@@ -87,7 +87,7 @@ def test_an_ascii_locale_escapes_what_it_cannot_print(study, words):
 
 
 def test_a_name_that_the_locale_cannot_spell_names_the_fix(capsys):
-    with pytest.raises(SystemExit), planning.plainly():
+    with pytest.raises(SystemExit), planning.errors_as_messages():
         "café.csv".encode("ascii")
     assert "'caf\\xe9.csv' cannot be written in ascii; set PYTHONUTF8=1" in capsys.readouterr().err
 

@@ -1,7 +1,7 @@
 # One rule per target of the registration, under the target's name.
 DELIVERABLES = list(rules.statistics.output)
 
-with planning.plainly():
+with planning.errors_as_messages():
     INPUTS = {name: reporting.target_inputs(STUDY, t) for name, t in DECLARED.targets.items()}
 
 for target in DECLARED.targets.values():

@@ -2,7 +2,7 @@ from silica.pipeline import reporting
 from silica.study.anchors import load_anchors
 from silica.study.registration import load_registration
 
-with planning.plainly():
+with planning.errors_as_messages():
     DECLARED = load_registration()
     REGISTRATION = DECLARED.within(STUDY)
     load_anchors()  # so that a fault in them shows before any inference

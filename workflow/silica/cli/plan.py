@@ -80,8 +80,8 @@ def _served(study: "Study") -> Iterator[str]:
         fitted, requests, sent, written = served.origin_of(study, model).fitted, 0, 0.0, 0.0
         for task in served.tasks_of(study, model):
             if count := usage.requests_left(task).get(model.name):
-                (part,) = (part for part in task.parts if part.model_name == model.name)
-                each_in, each_out = billed(part, fitted)
+                (member,) = (one for one in task.member_tasks if one.model_name == model.name)
+                each_in, each_out = billed(member, fitted)
                 requests += count
                 sent, written = sent + count * each_in, written + count * each_out
         if requests:
@@ -114,7 +114,7 @@ def _costs(tasks: list["Task"], times: "Times") -> list[str]:
     from silica.record.manifest import is_stale
 
     model = tasks[0].model
-    if model is None or not model.backend.has_weights or model.parts[1:]:
+    if model is None or not model.backend.has_weights or model.member_models[1:]:
         return []
     gguf = model.local if model.is_gguf and model.local and model.local.is_file() else None
     gguf = gguf or (verified(model).gguf if is_ready(model) else None)

@@ -108,8 +108,8 @@ def checksum_of(weights: Weights) -> str | None:
 
     As a rule it is their checksum. An endpoint's is a hash of its settings.
     """
-    if weights.parts[1:]:
-        sums = list(map(checksum_of, weights.parts))
+    if weights.member_models[1:]:
+        sums = list(map(checksum_of, weights.member_models))
         return digest(sums) if all(sums) else None
     return weights.backend.checksum()
 

@@ -170,7 +170,7 @@ class Weights(Strict):
         return self
 
     @property
-    def parts(self) -> "tuple[Weights, ...]":
+    def member_models(self) -> "tuple[Weights, ...]":
         """The models that answer under this name: itself, unless it is a mix."""
         return (self,)
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from silica.core.errors import SilicaError
-from silica.pipeline.planning import plainly
+from silica.pipeline.planning import errors_as_messages
 from silica.study.choice import Choice
 from silica.study.experiment import experiments
 
@@ -14,7 +14,7 @@ def our_config(config: dict[str, Any], workflow: Any) -> dict[str, Any]:
     """The config to validate. As a module, the workflow leaves unknown keys to its host."""
     if workflow.modifier.is_main_snakefile():
         return config
-    with plainly():
+    with errors_as_messages():
         if workflow.modifier.modify_path("results/x") != "results/x":
             raise SilicaError(
                 "this workflow's paths are fixed; remove `prefix` or `replace_prefix` from the "

@@ -44,7 +44,7 @@ _held: list[Any] = []
 
 
 @contextmanager
-def plainly() -> Iterator[None]:
+def errors_as_messages() -> Iterator[None]:
     """Print a mendable error's message and exit, since Snakemake would put it under a traceback."""
     try:
         yield
@@ -57,13 +57,13 @@ def config_file(workflow: Any) -> Path:
     """The folder's config, once it is known to be within the limits, which Snakemake lacks."""
     path = locate("config/config.yaml")
     if workflow.modifier.is_main_snakefile():
-        with plainly():
+        with errors_as_messages():
             read_yaml(path)
     return path
 
 
 def open_study(config: dict[str, Any], is_main_process: bool) -> Study:
-    with plainly():
+    with errors_as_messages():
         choice = validate(Choice, config, "config/config.yaml or --config")
         study = replace(load_study(choice.study), inference=choice.inference)
         for task in study.tasks.values():
@@ -144,7 +144,7 @@ def gpus_for(task: Task) -> int:
 
 
 def endpoints(weights: Weights | None) -> int:
-    return int(bool(weights and any(part.backend.is_metered for part in weights.parts)))
+    return int(bool(weights and any(member.backend.is_metered for member in weights.member_models)))
 
 
 def threads_for(task: Task, threads: int) -> int:
@@ -158,8 +158,9 @@ def threads_to_quantise(workflow: Any, threads: int) -> int:
 
 def memory(weights: Weights | None) -> int:
     """MB of host memory to ask a cluster for: the weights, and room for caches."""
-    local = [part for part in (weights.parts if weights else ()) if part.backend.has_weights]
-    return sum(4000 + round(part.gguf_bytes(assumed=8) / 1e6) for part in local) or 2000
+    members = weights.member_models if weights else ()
+    local = [model for model in members if model.backend.has_weights]
+    return sum(4000 + round(model.gguf_bytes(assumed=8) / 1e6) for model in local) or 2000
 
 
 @cache
@@ -216,7 +217,7 @@ def start(study: Study, workflow: Any, planned: list[tuple[str, dict[str, str]]]
     if not workflow.non_local_exec:  # a cluster assigns devices, and ends and retries jobs, itself
         os.environ[failures.INVOCATION] = uuid.uuid4().hex
         os.environ[claim.JOBS] = str(workflow.global_resources["gpu"].value or 1)
-    with plainly():
+    with errors_as_messages():
         _lock()
         sharing.begin()
         for folder in _written_to(study, workflow):

@@ -41,7 +41,8 @@ def faults_in_run(task: Task, number: int, path: Path, identity: str) -> Iterato
 
 def is_read_otherwise(task: Task, path: Path) -> bool:
     """Whether the run holds a generated reply that release 0.1.0 may have misread."""
-    if not any(decoding(part).get("any_case") for part in task.parts):  # no reply is generated
+    is_generated = any(decoding(member).get("any_case") for member in task.member_tasks)
+    if not is_generated:
         return False
     frame, provenance = read_run(path, ["text"])
     is_old = provenance.get("silica") == LAST_OF_VERSION_1
@@ -56,8 +57,8 @@ def _differences(task: Task, number: int, path: Path, stored: pl.DataFrame) -> I
         return
     again, unchecked = replayed(task, number, stored), WORDS if older else ()
     yield from compare.frames(path, stored.drop(unchecked), again.drop(unchecked))
-    for part in () if older else task.parts:
-        yield from _misread(part, path, stored)
+    for member in () if older else task.member_tasks:
+        yield from _misread(member, path, stored)
 
 
 def _misdrawn(path: Path, stored: pl.DataFrame, seed: int) -> Iterator[str]:

@@ -29,10 +29,10 @@ def rescore(study: Study, count: int, threads: int | None) -> list[Difference]:
     """Score `count` recorded decisions again, taking one from each run in turn, in seeded order."""
     chance = Stream(study.config.seed, "rescore")
     runs = [
-        (part, path)
+        (member, path)
         for task in study.tasks.values()
-        for part in task.parts
-        if part.model and part.model.backend.reads_logits and task.manifest.exists()
+        for member in task.member_tasks
+        if member.model and member.model.backend.reads_logits and task.manifest.exists()
         for path in run_files(task)
     ]
     queues = []

@@ -84,7 +84,7 @@ def _todays_recipe(task: Task) -> dict[str, Any]:
         shared |= _asking(task)
     if task.model and cell.members:
         shared["seats"] = cell.members._asdict()
-        shared["members"] = {part.model_name: _asking(part) for part in task.parts}
+        shared["members"] = {member.model_name: _asking(member) for member in task.member_tasks}
     if task.model or PROTOCOL_VERSION > 1:  # classical runs of the first protocol do not name it
         shared["protocol_version"] = PROTOCOL_VERSION
     return shared

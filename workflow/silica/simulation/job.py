@@ -42,7 +42,7 @@ def simulate(task: Task, threads: int) -> None:
 def _with_models(task: Task, threads: int, progress: Progress) -> None:
     is_metered = any(model.backend.is_metered for model in task.players)
     meter = Meter(task.study, task.model_name, task.cell.name) if is_metered else None
-    seated = {p.model_name: _Player(task, p, threads, progress, meter) for p in task.parts}
+    seated = {p.model_name: _Player(task, p, threads, progress, meter) for p in task.member_tasks}
     assert task.model is not None
     players: Players = Mixed({name: player.players for name, player in seated.items()})
 

@@ -53,7 +53,7 @@ class Mix(Model):
         return self
 
     @property
-    def parts(self) -> tuple[Weights, ...]:
+    def member_models(self) -> tuple[Weights, ...]:
         return self.players
 
     @property

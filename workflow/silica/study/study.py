@@ -46,7 +46,7 @@ class Task:
         return self.model.name if self.model else CLASSICAL
 
     @property
-    def parts(self) -> "list[Task]":
+    def member_tasks(self) -> "list[Task]":
         """For each model that answers, the task as it would be for that model alone."""
         if isinstance(self.model, Mix):
             return [replace(self, model=player) for player in self.model.players]
@@ -54,7 +54,7 @@ class Task:
 
     @property
     def players(self) -> list[Model]:
-        return [part.model for part in self.parts if part.model]
+        return [member.model for member in self.member_tasks if member.model]
 
     @property
     def folder(self) -> Path:
