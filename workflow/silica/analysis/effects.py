@@ -22,7 +22,7 @@ from silica.record.readings import EXPECTED
 from silica.stats.clustered import Estimate, clustered_mean, weighted_sum
 from silica.study.anchors import people_s_effect
 
-NO_PEOPLE = "no human data"
+NO_PEOPLE, FITTED = "no human data", "fitted to this study"
 
 
 @dataclass(frozen=True)
@@ -135,5 +135,8 @@ def custom_effect(results: Results, model: str, name: str) -> Effect:
         means = (over_runs(scored.sample(model, cell, planned.measure)) for cell in weights)
         found = combined(zip(weights.values(), means, strict=True))
     theirs = people_s_effect(name, results.anchors)
+    fitted = results.study.models[model].fitted
+    if found and theirs and fitted and fitted.to_own_file and planned.game in fitted.games:
+        found = Estimated(absent=FITTED)  # its runs come from the fit to all of these people
     people = estimated(theirs) if theirs else Estimated(absent=NO_PEOPLE)
     return Effect(name, planned.title, model, found, people)

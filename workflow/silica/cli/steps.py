@@ -52,6 +52,20 @@ def quantise(recipe: str, threads: int = 1) -> None:
 
 
 @steps.command()
+def download_trainable(recipe: str) -> None:
+    from silica.experiments.fitting import adapter
+
+    adapter.download(_weights(recipe))
+
+
+@steps.command()
+def fit(model: str, fold: str, study: StudyName = None, threads: int = 1) -> None:
+    from silica.experiments.fitting import job
+
+    job.fit(study_named(study), model, fold, threads)
+
+
+@steps.command()
 def simulate(model: str, cell: str, study: StudyName = None, threads: int = 1) -> None:
     from silica.simulation import job
 

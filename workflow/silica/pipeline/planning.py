@@ -32,6 +32,7 @@ from silica.inference.receipt import is_ready
 from silica.inference.roster import Weights
 from silica.pipeline.fingerprints import code
 from silica.plan.changes import changes
+from silica.record.fits import fold_file, folds_of
 from silica.record.manifest import is_stale, plan_of, refuse_to_play_version_1, runs_behind
 from silica.simulation import failures, sharing
 from silica.study.choice import Choice
@@ -116,7 +117,8 @@ def experiment_rules() -> list[str]:
 
 def simulate_inputs(task: Task) -> list[str]:
     if is_stale(task):
-        return [str(NOW), *(str(model.receipt) for model in _local(task))]
+        folds = (fold_file(task.study, task.model_name, fold) for fold in folds_of(task))
+        return [str(NOW), *(str(model.receipt) for model in _local(task)), *map(str, folds)]
     # This edge is for those who read the DAG; it must never set off a download.
     return [ancient(str(model.receipt)) for model in _local(task) if is_ready(model)]
 

@@ -91,7 +91,12 @@ def _source(weights: Any) -> str:
 
 def _model(model: Model) -> Tree:
     adapter = model.adapter_weights and _source(model.adapter_weights)
-    about = {"source": _source(model), "adapter": adapter, "answer": model.answer or model.way}
+    about: Tree = {
+        "source": _source(model),
+        "adapter": adapter,
+        "answer": model.answer or model.way,
+    }
+    about["fit"] = model.fitted and model.fitted.described
     return about | model.model_dump(mode="json", include={*OF_A_MODEL, "naming_cap"})
 
 

@@ -33,6 +33,7 @@ def rescore(study: Study, count: int, threads: int | None) -> list[Difference]:
         for task in study.tasks.values()
         for member in task.member_tasks
         if member.model and member.model.backend.reads_logits and task.manifest.exists()
+        if not member.model.fitted  # its probabilities are not the weights' own
         for path in run_files(task)
     ]
     queues = []

@@ -82,6 +82,8 @@ def _todays_recipe(task: Task) -> dict[str, Any]:
         shared["strategy"] = named | cell.strategy.model_dump(mode="json")
     if task.model:
         shared |= _asking(task)
+    if task.model and task.model.fitted:
+        shared["fit"] = task.model.fitted.checksum
     if task.model and cell.members:
         shared["seats"] = cell.members._asdict()
         shared["members"] = {member.model_name: _asking(member) for member in task.member_tasks}

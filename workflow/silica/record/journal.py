@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from silica.core.errors import SilicaError
-from silica.core.files import digest
+from silica.core.files import checksum, digest
 from silica.core.processes import note
 
 if TYPE_CHECKING:
@@ -24,13 +24,15 @@ FORMAT_VERSION = 1
 SYNC_SECONDS = 2.0
 
 
-def journal_of(task: "Task", model: "Model") -> Path:
+def journal_of(task: "Task", model: "Model", adapter: Path | None = None) -> Path:
     """The journal of one of a task's players. The same weights in another format answer anew."""
     from silica.inference.receipt import checksum_of  # the benchmark's kit has no pydantic
 
     weights = checksum_of(model) or ""
     if task.cell.members or model.format != "chat":
         weights = digest([weights, model.name, model.format])
+    if adapter:  # of one fold of a fitted model
+        weights = digest([weights, checksum(adapter)])
     return task.folder / f"journal-{weights[:12]}.log"
 
 

@@ -45,6 +45,8 @@ def requests_left(task: Task) -> dict[str, int]:
     if not metered or not (runs := task.runs - len(stored_runs(task))):
         return {}
     members, decisions = task.cell.members, runs * task.cell.most_decisions
+    if task.model and (fitted := task.model.fitted):  # its own choices come from the base's runs
+        decisions *= 0 if fitted.cell == task.cell.name else max(len(fitted.personas), 1)
     seats = members.lineup(len(players_in(task.cell.game))) if members else metered
     return {name: math.ceil(decisions * seats.count(name) / len(seats)) for name in metered}
 

@@ -1,14 +1,16 @@
 """One simulation job: all runs of one cell by one model."""
 
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
 from silica.inference.claim import claimed_devices
 from silica.inference.origin import Origin
-from silica.inference.receipt import checksum_of
+from silica.inference.receipt import checksum_of, verified
 from silica.inference.requests import Answering
 from silica.record import served
 from silica.record.identity import decoding
@@ -16,6 +18,7 @@ from silica.record.journal import Journal, journal_of
 from silica.record.usage import Meter
 from silica.simulation.device import check_engine
 from silica.simulation.failures import noted
+from silica.simulation.fitted import FittedPlayer
 from silica.simulation.model import Decoding, ModelPlayers, falls_back_at_random
 from silica.simulation.players import Mixed, Players
 from silica.simulation.progress import Progress
@@ -42,8 +45,11 @@ def simulate(task: Task, threads: int) -> None:
 def _with_models(task: Task, threads: int, progress: Progress) -> None:
     is_metered = any(model.backend.is_metered for model in task.players)
     meter = Meter(task.study, task.model_name, task.cell.name) if is_metered else None
-    seated = {p.model_name: _Player(task, p, threads, progress, meter) for p in task.member_tasks}
     assert task.model is not None
+    seated: dict[str, _Player | FittedPlayer] = {}
+    for one in task.member_tasks:
+        player = partial(_Player, task, one, threads, progress, meter)
+        seated[one.model_name] = FittedPlayer(task, player) if task.model.fitted else player(None)
     players: Players = Mixed({name: player.players for name, player in seated.items()})
 
     def about() -> dict[str, Any]:
@@ -53,20 +59,27 @@ def _with_models(task: Task, threads: int, progress: Progress) -> None:
     if not task.cell.members:
         players = seated[task.model_name].players
     complete(task, progress.watching(players), checksum_of(task.model), about, progress.finished)
-    for player in seated.values():
-        player.journal.discard()
+    for journal in (journal for seat in seated.values() for journal in seat.journals):
+        journal.discard()
 
 
 class _Player:
     """One model in a job. It is loaded, or its server called, only when an answer is needed."""
 
     def __init__(
-        self, whole: Task, task: Task, threads: int, progress: Progress, meter: Meter | None
+        self,
+        whole: Task,
+        task: Task,
+        threads: int,
+        progress: Progress,
+        meter: Meter | None,
+        adapter: Path | None,
     ) -> None:
         assert task.model is not None
         self._task, self._model, self._threads, self._meter = task, task.model, threads, meter
         self._weights = task.model.backend.provenance()
-        self.journal = Journal(journal_of(whole, task.model))
+        self.journal = Journal(journal_of(whole, task.model, adapter))
+        self.journals, self._adapter = [self.journal], adapter
         settings, shuffled = Decoding(**decoding(task)), falls_back_at_random(task.cell.game)
         self.players = ModelPlayers(
             lambda: self._engine, settings, self.journal, shuffled, progress.answered
@@ -77,11 +90,19 @@ class _Player:
         sent = served.decoding_as_sent(self._task, Origin.model_validate(found["engine"]).fitted)
         return found | {"weights": self._weights, "decoding": sent}
 
+    def unload(self) -> None:
+        if isinstance(engine := vars(self).pop("_engine", None), AbstractContextManager):
+            engine.__exit__(None, None, None)
+
     @cached_property
     def _engine(self) -> Answering:
         study, model = self._task.study, self._model
         if model.backend.has_weights:
             check_engine(study)
-            return shared(model.backend.open(local_setup(self._task, self._threads)), self._task)
+            setup = local_setup(self._task, self._threads)
+            if self._adapter:  # it has the base's checksum, and must not share the base's answers
+                files = verified(model).gguf, self._adapter
+                return model.backend.open(replace(setup, files=files))
+            return shared(model.backend.open(setup), self._task)
         heard = partial(served.keep, journal=self.journal)
         return opened(study, model, metered_setup(study, model, self._meter, heard))

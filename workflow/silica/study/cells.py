@@ -43,6 +43,7 @@ class Cell:
     new_game: bool = False  # custom, and its game has no other cells
     tags: frozenset[str] = frozenset()  # the `needs` by which targets on custom work read it
     members: Members | None = None  # in the task of a mix
+    folds: tuple[str, ...] = ()  # where a fitted model is scored, the fold for each decision
 
     @property
     def name(self) -> str:

@@ -3,14 +3,16 @@
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from silica.core.reading import Name, Strict
+from silica.core.tables.source import as_list
 from silica.games.shipped.naming import Cap
 from silica.inference.roster import SCORING_KEYS, Weights
 from silica.study.analysis import Analysis
 from silica.study.cells import Cell, Settings
 from silica.study.designs import CROSSED
+from silica.study.fit import Fit, Fitted
 
 RunCount = Annotated[int, Field(ge=1, le=10_000)]
 Tokens = Annotated[int, Field(ge=1, le=32_768)]
@@ -72,6 +74,10 @@ class Model(Weights):
     """Run counts that replace the study's for this model."""
     naming_cap: Cap | None = None
     """A lower `cap` in naming and tipping, for a slow model. Tables and `deviations` mention it."""
+    fit: Annotated[list[Fit], BeforeValidator(as_list), Field(max_length=10)] = []
+    """One fit to people's choices, or a list. Each adds a [fitted model](../tutorial/fitted.md) to
+    the study. Study only."""
+    _fitted: Fitted | None = None
 
     @model_validator(mode="after")
     def _can_answer(self) -> Self:
@@ -87,6 +93,21 @@ class Model(Weights):
         if changed and self.answer != "score":
             raise ValueError(f"`{min(changed)}` applies only with `answer: score`; remove it")
         return self
+
+    @property
+    def fitted(self) -> Fitted | None:
+        """How the model was fitted, if another entry's `fit` made it."""
+        return self._fitted
+
+    def is_fitted_to(self, game: str) -> bool:
+        return bool(self.fitted and game in self.fitted.games)
+
+    def as_fitted(self, fitted: Fitted) -> Self:
+        cells = self.cells if fitted.settings.cells is None else fitted.settings.cells
+        name = fitted.settings.name_for(self.name)
+        copy = self.model_copy(update={"name": name, "cells": cells, "fit": []})
+        copy._fitted = fitted
+        return copy
 
     @property
     def way(self) -> Way:

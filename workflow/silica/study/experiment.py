@@ -42,6 +42,10 @@ class Experiment(Strict):
         """Cells to add to those declared so far, or to put in their place."""
         return {}
 
+    def made_from(self, study: "Study", model: Model, where: str) -> Iterable[Model]:
+        """Further models that it makes of one of the study's. `where` is that one's entry."""
+        return ()
+
     def check(self, study: "Study", where: str) -> None:
         """Refuse settings that do not fit the study. `where` is their place in its file."""
 

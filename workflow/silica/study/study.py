@@ -155,6 +155,7 @@ class Study:
         ]
         tasks += [Task(self, None, c, self.config.runs.of(c)) for c in chosen if c.arm == CLASSICAL]
         tasks += [Task(self, *play) for play in self.plays if play[1].name in self.declared]
+        tasks = [_out_of_fold(task) for task in tasks if _fit_applies(task)]
         return {(task.model_name, task.cell.name): _worded(_capped(task)) for task in tasks}
 
     @cached_property
@@ -223,6 +224,21 @@ def _parts(study: Study, patterns: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(c.part for c in study.cells.values() if c.matches(*patterns)))
 
 
+def _fit_applies(task: Task) -> bool:
+    """A fit holds for the weights that it was made with, and two of its ways need probabilities."""
+    if not (task.model and (fitted := task.model.fitted)):
+        return True
+    is_as_fitted = task.model.slug == task.study.models[fitted.base].slug
+    can_answer = task.way == "score" or fitted.settings.way == "adapter"
+    return is_as_fitted and can_answer and task.cell.name not in fitted.unasked
+
+
+def _out_of_fold(task: Task) -> Task:
+    """Whoever asks a fitted model about the choices that it was fitted to gets its folds."""
+    fitted = task.model and task.model.fitted
+    return replace(task, cell=fitted.held_out.get(task.cell.name, task.cell)) if fitted else task
+
+
 def _capped(task: Task) -> Task:
     game, cap = task.cell.game, task.model.naming_cap if task.model else None
     if cap is None or not isinstance(game, Naming) or game.cap <= cap:
@@ -276,7 +292,8 @@ def load_study(name: str) -> Study:
         else:
             models[model.name] = model
     _check_patterns(config.cells, declared, f"{path}: cells")
-    battery = Study(name, config, models, declared)
+    entered = Study(name, config, models, declared, experiments=experiments, mixes=mixes)
+    battery = Study(name, config, models := _with_further_models(entered, path), declared)
     for key, experiment in experiments.items():
         experiment.check(
             battery, f"{path}: audits.{key}" if key in config.audits else f"{path}: {key}"
@@ -285,6 +302,21 @@ def load_study(name: str) -> Study:
     declared = declared | _in_language((cell for _, cell, _ in plays), config)
     declared |= _mixed_cells(replace(battery, mixes=mixes), path)
     return replace(battery, declared=declared, experiments=experiments, plays=plays, mixes=mixes)
+
+
+def _with_further_models(study: Study, path: Path) -> dict[str, Model]:
+    """Each entry's model, followed by those that experiments make of it."""
+    models, taken = {}, set(map(str.casefold, (*study.models, *study.mixes)))
+    for name, entry in study.models.items():
+        models[name], where = entry, f"{path}: models.{name}"
+        for experiment in study.experiments.values():
+            for model in experiment.made_from(study, entry, where):
+                if model.name.casefold() in taken:
+                    raise SilicaError(f"{where}.fit: '{model.name}' is taken; give it a `name`")
+                _check_patterns(model.cells, study.declared, f"{where}.fit.cells")
+                taken.add(model.name.casefold())
+                models[model.name] = model
+    return models
 
 
 def _mixed_cells(study: Study, path: Path) -> dict[str, Cell]:

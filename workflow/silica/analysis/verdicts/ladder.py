@@ -119,7 +119,8 @@ def paper_claims(study: Study, verdicts: Verdicts) -> list[Graded]:
             "mechanism": [f"mechanism.{game}"],
         }
         kind = shown.partition(".")[0]
-        return Graded(key, title, game, kind, tests, verdicts, results.settings.families)
+        counting = _unfitted(study, verdicts, game)
+        return Graded(key, title, game, kind, tests, counting, results.settings.families)
 
     def direction(key: str, game: str, *equivalent: str) -> Graded:
         return claim(key, results.facts(game).direction, game, f"direction.{game}", *equivalent)
@@ -167,9 +168,16 @@ def tests_of(key: str, claim: Claim) -> dict[str, list[str]]:
 def custom_claims(study: Study, verdicts: Verdicts) -> list[Graded]:
     least = study.config.analysis.families
     return [
-        Graded(key, claim.title, claim.game, claim.kind, tests_of(key, claim), verdicts, least)
+        Graded(key, claim.title, claim.game, claim.kind, tests_of(key, claim), counting, least)
         for key, claim in declared_claims(results_for(study, CUSTOM)).items()
+        for counting in [_unfitted(study, verdicts, claim.game)]
     ]
+
+
+def _unfitted(study: Study, verdicts: Verdicts, game: str) -> Verdicts:
+    """A model counts neither for nor against a claim on a game to which it was fitted."""
+    fitted = {name for name, model in study.models.items() if model.is_fitted_to(game)}
+    return Verdicts(row for row in verdicts if row.model not in fitted)
 
 
 def level_title(anchor: str) -> str:

@@ -121,7 +121,7 @@ def tier(results: Results, claim: Graded) -> int | None:
     holds: Rule = has_human_sign
     if claim.kind == "level":
         holds = lambda results, model, cell: levels.in_band(results, model, claim.key, cell)  # noqa: E731
-    for model in results.models:
+    for model in (m for m in results.models if not results.study.models[m].is_fitted_to(game)):
         alike = [_equivalent(results, claim, model, test) for test in claim.tests["equivalent"]]
         shown = (
             alike[0] if claim.kind == "level" else direction(results, claim.verdicts, model, game)

@@ -10,8 +10,10 @@ from silica.analysis.served import PARTLY_GENERATED
 from silica.experiments.people.choices import Choices
 from silica.experiments.people.questions import Situation
 from silica.record.runs import read_run
+from silica.study.fit import Unit
 
 NOT_SCORED = "replies not scored"
+BY_PERSON = "fitted to others in the same situations"
 
 
 @dataclass(frozen=True)
@@ -29,9 +31,21 @@ def answers(results: Results, model: str, choices: Choices, temperature: float) 
     if not results.has_distributions(model, cell):
         return Answers(absent=PARTLY_GENERATED)
     frame, _ = read_run(results.run_files(model, cell)[0], ["probabilities"])
+    if len(frame) > sum(len(situation.prompts) for situation in choices.situations):
+        return Answers(absent=BY_PERSON)  # each fold has its own answer; see `Folds.held_out`
     rows = iter(frame["probabilities"].to_list())
     flat = np.array([p for situation in choices.situations for p in _over_orders(situation, rows)])
     return Answers(flat, low_mass=results.is_low_mass(model, cell), sources=(Source(model, cell),))
+
+
+def answers_without(
+    results: Results, model: str, choices: Choices, temperature: float, *units: Unit
+) -> Answers:
+    """Return the answers, unless a fit to these choices left out some smaller unit than these."""
+    fitted = results.study.models[model].fitted
+    if fitted and choices.cell(temperature) in fitted.held_out and fitted.leaves_out not in units:
+        return Answers(absent=f"fitted to these {units[-1]}")
+    return answers(results, model, choices, temperature)
 
 
 def _over_orders(situation: Situation, rows: Iterator[list[float]]) -> list[float]:

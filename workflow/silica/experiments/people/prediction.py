@@ -8,6 +8,7 @@ from silica.analysis.results import Number, Results, number
 from silica.experiments.people.answers import Answers, answers
 from silica.experiments.people.choices import Choices
 from silica.experiments.people.experiment import People, custom_choices
+from silica.experiments.people.folds import Folds
 from silica.experiments.people.scores import Scorer
 from silica.stats.clustered import Estimate
 
@@ -45,6 +46,10 @@ def scores_of(scorer: Scorer, found: Answers) -> Scores:
 
 
 def model_scores(results: Results, model: str, scorer: Scorer, temperature: float) -> Scores:
+    fitted = results.study.models[model].fitted
+    if fitted and fitted.cell == scorer.choices.cell(temperature):
+        folds = Folds(scorer.choices, fitted.settings, results.study.config.seed)
+        scorer = Scorer(folds.held_out()[0])
     return scores_of(scorer, answers(results, model, scorer.choices, temperature))
 
 

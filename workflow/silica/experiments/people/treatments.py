@@ -12,7 +12,7 @@ from silica.analysis.effects import Effect, agreement, estimated
 from silica.analysis.levels import Interval
 from silica.analysis.results import Measured, Results, first_absence
 from silica.experiments.people import shipped
-from silica.experiments.people.answers import Answers, answers
+from silica.experiments.people.answers import Answers, answers_without
 from silica.experiments.people.experiment import People
 from silica.experiments.people.shipped import State
 from silica.experiments.people.sources import MEMORY, Dilemmas, Treatment, dilemmas
@@ -171,7 +171,8 @@ def _chances(
     chances: dict[State, float] = {}
     evidence = []
     for choices, states in asked:
-        evidence.append(found := answers(results, model, choices, choices.temperature))
+        found = answers_without(results, model, choices, choices.temperature, "studies")
+        evidence.append(found)
         if found:
             column = choices.situations[0].prompt.options.index(COOPERATE)
             chances |= zip(states, found.probabilities[column::2].tolist(), strict=True)
