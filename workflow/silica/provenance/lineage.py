@@ -59,10 +59,12 @@ def as_lines(lineage: Lineage) -> Iterator[str]:
     yield f"{target.label}. {target.title}"
     yield f"Plan: {target.key.removeprefix('Plan: ')}"
     rules = ["simulate", "aggregate"] if lineage.parts else []
+    if any(player.model.fitted for player in lineage.players):
+        rules = ["fit_fold", *rules]
     if any(player.model.backend.has_weights for player in lineage.players):
         rules = ["download_model", "convert_model", "quantise_model", *rules]
     if target.files:
-        rules += [rule for kind in experiments().values() for rule in kind.model_rules]
+        rules += [r for e in study.experiments.values() if e.stored(study) for r in e.model_rules]
     yield f"Rules: {' → '.join([*rules, target.name])}"
     yield f"Files: {', '.join(map(str, target.paths(study.folders)))}"
     for p in lineage.players:
