@@ -11,6 +11,8 @@ from silica.games.apparatus import Apparatus
 from silica.games.catalogue import shipped_games
 from silica.games.network import Network
 from silica.games.population import Population
+from silica.games.survey.entry import ConditionTable, Survey
+from silica.games.survey.question import Question
 from silica.inference.roster import Weights
 from silica.study import custom
 from silica.study.analysis import Analysis
@@ -50,6 +52,7 @@ classical arms also name a `strategy`."""
 NETWORKS = "A `network` has these keys. It may also be a shape's name alone, or a list of ties."
 FILES = "Every entry that reads a file has these keys, besides its own."
 TESTS = "A claim's `shown`, `stable`, `not_reversed` and `mechanism` each have these keys."
+OF_ANY_FILE = Source.model_fields.keys() - {"file"}
 BOUNDS = {"minimum": "≥", "exclusiveMinimum": ">", "maximum": "≤", "exclusiveMaximum": "<"}
 
 
@@ -81,6 +84,9 @@ def sections():
     about = "[A study folder](study-folder.md) explains how these sections work."
     yield "## config/own.yaml", about, custom.CustomFile, ()
     yield "### Files", FILES, Source, ()
+    yield "### surveys", "[A survey](../tutorial/survey.md) shows how these fit.", Survey, ()
+    yield "#### A question", "It has one of `options`, `scale` and `range`.", Question, ()
+    yield "#### conditions", "It may read [a file](#files).", ConditionTable, OF_ANY_FILE
     yield "### personas", "", custom.Persona, ()
     yield "### populations", "It reads [a file](#files).", Population, Source.model_fields
     yield "### designs", "", Design, ()

@@ -1,4 +1,4 @@
-"""`silica init` and `silica run`: a study in a folder of its own."""
+"""`silica init`, `run` and `draft`: a study in a folder of its own."""
 
 import shlex
 from pathlib import Path
@@ -14,7 +14,8 @@ from silica.cli import app
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or an empty folder.")],
     example: Annotated[
-        str | None, typer.Option(help="Start from an example: guessing, factorial, talk or town.")
+        str | None,
+        typer.Option(help="Start from an example: survey, guessing, factorial, talk or town."),
     ] = None,
 ) -> None:
     """Write a small study folder that runs as it is on a CPU."""
@@ -48,3 +49,15 @@ def run(context: typer.Context) -> None:
     from silica.project import launch
 
     raise typer.Exit(launch.run(context.args))
+
+
+@app.command()
+def draft(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A survey saved from Qualtrics (.qsf).")
+    ],
+) -> None:
+    """Print a first draft of an entry under `surveys`, and list what it leaves out."""
+    from silica.project.qualtrics.draft import draft_of
+
+    typer.echo(draft_of(file).encode(), nl=False)  # as UTF-8, whatever the locale

@@ -22,6 +22,7 @@ from silica.games.files import STORED
 from silica.games.guards import located
 from silica.games.language import strays
 from silica.games.loading import GAMES, load_game
+from silica.games.survey.game import SurveyGame
 from silica.games.words import Plain
 from silica.record.identity import recipe
 from silica.simulation.conformance import measured, require_conformance, trace, trials
@@ -81,7 +82,8 @@ def check_study(study: Study, prompts: bool) -> Iterator[str]:
             yield from (f"  {count:,} dropped: {why}" for why, count in data.dropped.items())
             yield from [f"  {data.shown}"] * bool(data.shown)
     for name, effect in (effects := planned_effects(read_custom())).items():
-        yield f"effect {name}: {' '.join(f'{w:+.2g} {key}' for key, w in effect.weights.items())}"
+        weights = (effect.groups or effect.weights).items()
+        yield f"effect {name}: {' '.join(f'{w:+.2g} {key}' for key, w in weights)}"
         if theirs := people_s_effect(name, anchors):
             yield f"  in people {theirs.value:+.2f}, with a standard error of {theirs.se:.3f}"
     for name, claim in (claims := read_custom().claims).items():
@@ -135,6 +137,11 @@ def _game(cells: list[Cell], prompts: bool) -> Iterator[str]:
     game = cells[0].game
     yield f"game {game.name}: {counted(len(cells), 'own cell')}, all conforming"
     yield f"  cells: {_listed(cells)}"
+    if isinstance(game, SurveyGame):
+        conditions = counted(len(game.survey.conditions_by_key), "condition")
+        prompts_in_all = game.most_decisions_in_a_run() // game.respondents
+        yield f"  {conditions}, and {counted(prompts_in_all, 'prompt')} over all orders of options"
+        yield f"  measures: {', '.join(game.for_analysis.described)}"
     if game.source_file:
         for name in _played_elsewhere(cells[0], game.source_file):
             yield (

@@ -8,7 +8,10 @@ import polars as pl
 
 from silica.analysis.results import Results
 from silica.experiments.custom.splits import groups_by
+from silica.games.base import Game
+from silica.games.shipped.naming import Naming
 from silica.games.strategies import MODEL
+from silica.games.survey.game import SurveyGame
 from silica.record.runs import MEMBER, PERSONA, read_run
 from silica.stats.clustered import Estimate, clustered_mean
 from silica.stats.permutation import within_strata
@@ -16,6 +19,8 @@ from silica.study.study import Task
 
 PAYOFF = "payoff per decision"
 COLUMNS = ["round", "player", "role", "agent", "options", "labels", "action", "payoff"]
+ANSWER = ["probabilities", "legal_mass", "invalid"]
+OPTIONS = pl.col("options")
 
 
 @dataclass(frozen=True)
@@ -54,29 +59,48 @@ def _decisions(results: Results, task: Task) -> pl.DataFrame:
     seats = [MEMBER] * bool(task.cell.members) + [PERSONA] * bool(task.cell.apparatus.population)
     files = results.run_files(task.model_name, task.cell.name)
     runs = (
-        read_run(path, [*COLUMNS, "legal_mass", "invalid", *seats])[0].with_columns(run=number)
+        read_run(path, [*COLUMNS, *ANSWER, *seats])[0].with_columns(run=number)
         for number, path in enumerate(files)
     )
     return pl.concat(runs).filter(pl.col("agent") == MODEL, pl.col("action").is_not_null())
 
 
-def _measures(decisions: pl.DataFrame) -> Iterator[tuple[str, pl.Expr]]:
-    """Each role's choice, where its options have a mean, and the payoff."""
-    roles = decisions.unique("role", keep="first", maintain_order=True)
-    for role, options, labels in roles.select("role", "options", "labels").iter_rows():
-        whose, action = f", {role}" * (roles.height > 1), pl.col("action")
-        if labels == list(map(str, options)):
-            yield f"mean choice{whose}", action.filter(pl.col("role") == role)
-        elif len(options) == 2:
-            chosen = (action == max(options)).filter(pl.col("role") == role)
-            yield f"share of “{labels[options.index(max(options))]}”{whose}", chosen
-    yield PAYOFF, pl.col("payoff")
+def _measures(game: Game, decisions: pl.DataFrame) -> Iterator[tuple[str, pl.Expr]]:
+    """Each role's mean number or its share of each worded option, and any payoff."""
+    roles = decisions["role"].unique(maintain_order=True)
+    for role in roles:
+        whose, is_theirs = f", {role}" * (len(roles) > 1), pl.col("role") == role
+        if not (words := _words(game, role, decisions.filter(is_theirs))):
+            yield f"mean choice{whose}", _mean(game, pl.element()).filter(is_theirs)
+        # Of two options, either share gives the other. A convention's names mean nothing.
+        for option in sorted(words)[len(words) == 2 :]:
+            if len(words) == 2 or not isinstance(game, Naming):
+                share = _mean(game, pl.element() == option).filter(is_theirs)
+                yield f"share of “{words[option]}”{whose}", share
+    if decisions["payoff"].is_not_null().any():
+        yield PAYOFF, pl.col("payoff")
+
+
+def _words(game: Game, role: str, decisions: pl.DataFrame) -> dict[int, str]:
+    """By option, its word. There are none where options are plain numbers."""
+    if isinstance(game, SurveyGame):  # the record's labels may be letters, which go by place
+        return dict(enumerate(game.survey.questions[role].labels))
+    shown = decisions.select("options", "labels").unique(maintain_order=True).iter_rows()
+    words = {n: word for options, labels in shown for n, word in zip(options, labels, strict=True)}
+    return {} if all(str(option) == word for option, word in words.items()) else words
+
+
+def _mean(game: Game, worth: pl.Expr) -> pl.Expr:
+    """The worth of the option that was taken, or in a one-shot game its expectation."""
+    if game.repeated:
+        return pl.concat_list("action").list.eval(worth).list.first()
+    return (OPTIONS.list.eval(worth.cast(pl.Float64)) * pl.col("probabilities")).list.sum()
 
 
 def _by(
     results: Results, task: Task, seated: pl.DataFrame, by: str, order: list[str], fixed: bool
 ) -> Iterator[Split]:
-    settings, measures = results.settings, dict(_measures(seated))
+    settings, measures = results.settings, dict(_measures(task.cell.game, seated))
     seats = seated.group_by("run", "game", "player", "group", maintain_order=True).agg(
         values.mean().cast(pl.Float64).alias(f"value {name}") for name, values in measures.items()
     )

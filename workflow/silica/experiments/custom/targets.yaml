@@ -25,6 +25,14 @@ targets:
     needs: &claims ["own:claims"]
     when: *claims
     anchors: ["*"]
+  own_surveys:
+    <<: *own
+    kind: table
+    label: Own surveys
+    title: The answers to each survey
+    caption: Each question by condition, and how far the order of its options moves the answer.
+    needs: &surveys ["own:surveys"]
+    when: *surveys
   own_outcomes:
     <<: *own
     kind: table

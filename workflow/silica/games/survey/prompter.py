@@ -1,6 +1,6 @@
 """A survey's prompt: its text, any earlier answers, the question, and the form of the reply."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from silica.games.base import Decision
@@ -26,7 +26,18 @@ class SurveyPrompter(Prompter):
         return self._alone[key]
 
     def rules(self) -> str:
-        return self._passage("text", next(iter(self.survey.conditions_by_key.values())))
+        """A survey has none apart from its situations, since its text differs by condition."""
+        return ""
+
+    def situation(self, decision: Decision) -> str:
+        (condition, earlier), name = decision.view, decision.role
+        options = self._listed(decision)
+        lines = self._scale(name, condition, options)
+        if self.survey.questions[name].wordings:
+            lettered = zip(LETTERS, options, strict=False)
+            lines = [f"{letter}: {self._option(name, condition, n)}" for letter, n in lettered]
+        asked = "\n".join([self._passage(f"questions.{name}", condition), *lines])
+        return paragraphs(*self._before(earlier, condition), self.framing, asked)
 
     def blanks(self) -> list[str]:
         return [*self.survey.columns, *(blank for _, _, blank in self.survey.fills)]
@@ -37,21 +48,17 @@ class SurveyPrompter(Prompter):
         return survey
 
     def _prompt(self, decision: Decision) -> Prompt:
-        (condition, earlier), name = decision.view, decision.role
+        name, options = decision.role, self._listed(decision)
         question = self.survey.questions[name]
-        options = (
-            decision.options if self.survey.counterbalance else self.say.listed(decision.options)
-        )
-        labels: list[str | int] = list(options)
-        lines = self._scale(name, condition, options)
-        if question.options:
-            labels = [self._option(name, condition, option) for option in options]
+        labels: Sequence[str | int] = options
         if question.wordings:  # a letter goes with a place, so that no option owns the first one
-            lines = [f"{letter}: {text}" for letter, text in zip(LETTERS, labels, strict=False)]
             labels = list(LETTERS[: len(options)])
-        asked = "\n".join([self._passage(f"questions.{name}", condition), *lines])
-        before = self._before(earlier, condition)
-        return self.choice(name, options, labels, paragraphs(*before, self.framing, asked))
+        elif question.options:
+            labels = [self._option(name, decision.view.condition, option) for option in options]
+        return self.choice(name, options, labels, self.situation(decision))
+
+    def _listed(self, decision: Decision) -> tuple[int, ...]:
+        return decision.options if self.survey.counterbalance else self.say.listed(decision.options)
 
     def _before(self, earlier: tuple[Answered, ...], condition: Condition) -> Iterator[str]:
         """The earlier questions with their answers. A text is shown again only if it changed."""

@@ -9,8 +9,10 @@ from silica.experiments.audits.exact.formulas import openers
 from silica.experiments.audits.paraphrase import prompts as prompts  # discovery finds its prompter
 from silica.experiments.audits.paraphrase.game import Paraphrase
 from silica.experiments.audits.paraphrase.wordings import is_reworded
+from silica.games.survey.game import SurveyGame
 from silica.study.cells import BASELINE, Cell
 from silica.study.config import Model, Patterns
+from silica.study.designs import MAX_CELLS
 from silica.study.experiment import Play
 from silica.study.study import Study
 
@@ -30,6 +32,9 @@ class ParaphraseAudit(Audit):
         canonical = told.story == told.framing == "canonical"
         plain = canonical and not (told.primed or told.step_by_step or told.language)
         known = cell.new_game or is_reworded(cell.game)
+        if isinstance(game := cell.game, SurveyGame):
+            is_small = len(game.survey.conditions_by_key) <= MAX_CELLS
+            known = is_small and not all(q.sees for q in game.survey.questions.values())
         return known and plain and cell.arm in ("baseline", "variant") and is_plain(cell)
 
     def check(self, study: Study, where: str) -> None:

@@ -15,6 +15,7 @@ from silica.games.base import Decision, Game, Outcomes, Play
 from silica.games.prompt import Prompt
 from silica.games.prompter import prompter_for
 from silica.games.shipped.dictator import Dictator
+from silica.games.survey.game import SurveyGame
 
 
 class Situation(NamedTuple):
@@ -60,6 +61,8 @@ class Paraphrase(Game):
 @cache
 def situations(game: Game) -> list[Situation]:
     """What is asked in one wording. One situation of each mover is also asked unforced."""
+    if isinstance(game, SurveyGame):
+        return _questions(game)
     firsts = list(_first_movers(game, 0).values())
     # The trials behind `over_second_moves` are slow, and shipped games are known to pass them.
     answered = not game.source_file or formulas.over_second_moves(game)
@@ -70,8 +73,22 @@ def situations(game: Game) -> list[Situation]:
     return [*firsts, *seconds, *(one._replace(unforced=True) for one in (firsts[0], *middle))]
 
 
+def _questions(game: SurveyGame) -> list[Situation]:
+    """Each question that is asked alone, in every condition and order."""
+    asked = [
+        decision
+        for condition in game.survey.conditions_by_key.values()
+        for name, question in game.survey.questions.items()
+        for decision in (() if question.sees else game.put(1, condition, name))
+    ]
+    found = [Situation(decision, share=1 / len(asked)) for decision in asked]
+    return [*found, found[0]._replace(unforced=True)]
+
+
 def opens_by_chance(game: Game) -> bool:
     """Whether what the first movers are told differs from run to run."""
+    if isinstance(game, SurveyGame):
+        return False
     first, *others = (
         {prompt: asked.share for prompt, asked in _first_movers(game, run).items()}
         for run in range(formulas.RANDOM_TRIALS)

@@ -3,16 +3,18 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from silica.experiments.audits.exact import formulas
 from silica.experiments.audits.exact.formulas import ByMove
+from silica.experiments.audits.paraphrase.game import situations
 from silica.experiments.audits.paraphrase.replies import Replies, weighted
 from silica.games.base import Game
 from silica.games.shipped.dilemma import COOPERATE, DEFECT, Dilemma
 from silica.games.shipped.money_request import MoneyRequest
 from silica.games.shipped.naming import Naming
 from silica.games.shipped.public_goods import PublicGoods
+from silica.games.survey.game import SurveyGame
 from silica.stats import wasserstein
 
 
@@ -25,6 +27,8 @@ class Outcome(NamedTuple):
 
 def outcomes_of(game: Game, requests: Mapping[int, float]) -> list[Outcome]:
     """List a game's exact outcomes. `requests` is people's distribution in the 11–20 game."""
+    if isinstance(game, SurveyGame):
+        return list(_of_a_survey(game))
     if game.source_file:
         return list(_means(game, None)) or [Outcome("", "mean first choice", _mean_choice)]
     if isinstance(game, Dilemma):
@@ -39,6 +43,21 @@ def outcomes_of(game: Game, requests: Mapping[int, float]) -> list[Outcome]:
     if isinstance(game, MoneyRequest) and requests and set(requests) <= set(game.requests):
         found.append(Outcome("distance", "distance to people", partial(_distance, requests)))
     return found
+
+
+def _of_a_survey(game: SurveyGame) -> Iterator[Outcome]:
+    """The measures of the questions that are asked alone, and those of anchors and effects."""
+    asked = [situation.decision for situation in situations(game) if not situation.unforced]
+
+    def value(measure: str, replies: Replies) -> float:
+        spreads = [list(shares.items()) for shares in replies.each]
+        return cast(float, game.expected_outcomes(asked, spreads)[measure])
+
+    for measure in (*game.for_analysis.described, *(contrast.name for contrast in game.contrasts)):
+        if not game.survey.questions[game.role_behind(measure) or ""].sees:
+            overall, _, part = measure.partition(":")
+            title = ", ".join(filter(None, [game.for_analysis.described[overall], part]))
+            yield Outcome(measure, title, partial(value, measure))
 
 
 def _means(game: Game, titles: Mapping[str, str] | None) -> Iterator[Outcome]:

@@ -7,6 +7,7 @@ from silica.experiments.audits.paraphrase.game import Paraphrase
 from silica.games.base import Decision
 from silica.games.prompt import Prompt
 from silica.games.prompter import Prompter, prompter_for
+from silica.games.survey.prompter import SurveyPrompter
 from silica.games.words import paragraphs
 
 
@@ -30,6 +31,8 @@ class ParaphrasePrompter(Prompter):
         rules, situation = teller.rules(), teller.situation(decision)
         key = canonical.opening.split('"')[1]
         labels = [teller.label(decision.role, option) for option in canonical.options]
+        if isinstance(teller, SurveyPrompter) and isinstance(labels[0], str):
+            labels = list(canonical.labels)  # they may be letters, which go by place
         # Our passages give the range in words. Another game's must name both of its ends.
         named = wordings.numbers_in(paragraphs(rules, situation))
         known = wording in self._tellers or {min(labels), max(labels)} <= named

@@ -35,11 +35,12 @@ class Replies:
     first: ByMove
     answers: dict[int, ByMove]  # by first move
     movers: list[Mover]  # the first, and the second where there is one
+    each: tuple[ByMove, ...] = ()  # by the first movers' situations
 
     def played_by(self, control: Callable[[ByMove], ByMove]) -> "Replies":
         """The same situations, with a control's distribution over each one's options."""
         answers = {move: control(answer) for move, answer in self.answers.items()}
-        return Replies(control(self.first), answers, self.movers)
+        return Replies(control(self.first), answers, self.movers, tuple(map(control, self.each)))
 
 
 def replies_in(results: Results, model: str, cell: str, subject: Game) -> list[Replies]:
@@ -73,7 +74,8 @@ def _replies(recorded: list[tuple[Situation, Recorded]]) -> Replies:
         for asked, row in recorded
         if asked.unforced
     ]
-    return Replies(dict(first), {move: _distribution(row) for move, row in seconds.items()}, movers)
+    answers = {move: _distribution(row) for move, row in seconds.items()}
+    return Replies(dict(first), answers, movers, tuple(_distribution(row) for _, row in firsts))
 
 
 def _mover(role: str, rows: list[tuple[float, Recorded]], unforced: Recorded) -> Mover:
