@@ -82,7 +82,7 @@ def design_named(name: str, added: CustomFile, field: str) -> Design:
 
 def _in_survey(key: str, given: DeclaredEffect, survey: str, groups: Grouping) -> PlannedEffect:
     weights = (
-        groups.weights(given.levels) if given.levels else {given.cell or "": 1, given.minus: -1}
+        groups.weights(given.levels) if given.levels else {given.cell or "": 1.0, given.minus: -1.0}
     )
     for group in sorted(weights.keys() - groups.members.keys()):
         hint = suggestion(group, groups.members)[:600]

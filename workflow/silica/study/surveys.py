@@ -62,7 +62,7 @@ def grouping(name: str, measure: str | None, by: Sequence[str] | None) -> Groupi
     for factor in (factor for factor in by if factor not in factors):
         fix = "list it under the survey's `conditions.columns`, or " * bool(survey.conditions)
         raise ValueError(f"{name} has no factor '{factor}'; {fix}{suggestion(factor, factors)}")
-    members, levels = defaultdict(list), {}
+    members, levels = defaultdict(list), dict[str, dict[str, str]]()
     for condition in survey.conditions_by_key.values():
         chosen = {factor: condition.levels[factor] for factor in by}
         if levels.setdefault(key := "-".join(chosen.values()), chosen) != chosen:

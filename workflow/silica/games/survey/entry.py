@@ -175,7 +175,7 @@ class Survey(Strict):
         if not (self.conditions and self.conditions.file):
             return None
         shared = self.conditions.model_dump(include=set(DataFile.model_fields))
-        return DataFile(**shared | {"columns": self.columns})
+        return DataFile.model_validate(shared | {"columns": self.columns})
 
     @cached_property
     def conditions_by_key(self) -> dict[str, Condition]:

@@ -200,7 +200,7 @@ class SurveyGame(Game):
 
 def measures_of(survey: Survey) -> dict[str, str]:
     """The measures in words: each option's share of a choice, and the mean of a number."""
-    measures = {}
+    measures: dict[str, str] = {}
     for name, question in survey.questions.items():
         words = name.replace("_", " ")
         shares = {f"{name}.{label}": f"{words}: share of “{label}”" for label in question.options}

@@ -77,7 +77,7 @@ class _Draft:
         self._piped = set(PIPED.findall(shown))
         self.questions: dict[str, dict[str, Any]] = {}
         self.left_out: list[str] = []
-        live = [{"ID": key} for key, b in self._blocks.items() if b.get("Type") != "Trash"]
+        live: Any = [{"ID": key} for key, b in self._blocks.items() if b.get("Type") != "Trash"]
         self._follow(next((flow["Flow"] for flow in payloads("FL")), live))
         if unmet := [self._tag(p) for key, p in self._asked.items() if key not in self._met]:
             self.left_out.append(f"{', '.join(unmet)}: in the trash, or not in the survey's flow.")
