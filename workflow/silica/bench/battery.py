@@ -21,7 +21,9 @@ from silica.simulation.replies import NEVER
 FORMAT_VERSION = 1
 PEERS = ("chat_completion", "llama_server")
 CONTEXT = 1024
-WARM_UP = 16  # decisions that a peer makes before the clock starts; ours starts cold
+# How often a peer answers a game's first prompt before the clock starts, so that each of its slots
+# holds the rules. Ours starts cold.
+WARM_UP = 16
 SOCIETY_TOKENS = 2  # of a text; the answers are frozen, so what is written is never read
 Decide = Callable[[Sequence[Prompt]], list[int | None]]
 
@@ -65,7 +67,7 @@ def measure(
         row["seconds"]["limit"] = row["tree_tokens"] / rate if rate else None
         for peer, decide in deciders.items():
             sample = trace.sample(getattr(size, peer), size.stretch)
-            seconds, invalid = _peer(decide, sample, trace.prompts[:WARM_UP])
+            seconds, invalid = _peer(decide, sample, trace.prompts[:1] * WARM_UP)
             row["seconds"][peer] = seconds * row["decisions"] / len(sample)
             row["samples"][peer] = {"decisions": len(sample), "invalid": invalid}
     whole = _with_ratios(_summed(list(games.values())))

@@ -52,6 +52,10 @@ class Tally:
         """The open paths that could move the result at any temperature by more than `error`."""
         return sorted({path for one in self._each for path in one.worth_reading(error)})
 
+    def first_steps(self) -> list[Path]:
+        """The paths that can be open once the logits after the prompt are read."""
+        return sorted(path for path in self._following if len(path) == 1)
+
     def until_fork(self, path: Path) -> Path:
         """`path`, continued for as long as its replies all go on alike."""
         while len(tokens := self._following[path]) == 1 and (*path, *tokens) in self._following:

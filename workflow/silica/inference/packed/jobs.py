@@ -37,6 +37,9 @@ class Job:
     def proceed(self, cache: Cache) -> None:
         """Queue whatever can be decoded next."""
 
+    def anticipate(self, cache: Cache) -> None:
+        """Use the room that is left in the next decode, which may spare another."""
+
 
 class Scoring(Job):
     """A job that reads replies from fork to fork, and follows only those that still matter."""
@@ -62,6 +65,13 @@ class Scoring(Job):
                 self.finished, self.result = True, (self._number, self._tally.scored())
         while self._wanted and cache.free:
             self._branch(cache, self._wanted.popleft())
+
+    def anticipate(self, cache: Cache) -> None:
+        room = cache.context.batch - len(cache.queue)
+        if self.will_fork and self.will_fork <= len(cache.free) and self.reserved <= room:
+            self.will_fork = 0
+            for path in self._tally.first_steps():
+                self._branch(cache, path)
 
     def _branch(self, cache: Cache, start: Path) -> None:
         path = self._tally.until_fork(start)

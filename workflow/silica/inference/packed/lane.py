@@ -60,7 +60,12 @@ class Lane:
         admitted = 0
         while len(self._cache.queue) < self.context.batch:
             upcoming += islice(jobs, 0 if upcoming else 1)
-            if not (upcoming and self._admit(upcoming[0])):
+            if not upcoming:
+                # Beside a GPU, reading the logits of replies that could be skipped costs more.
+                for job in () if self._ahead else self._jobs:
+                    job.anticipate(self._cache)
+                break
+            if not self._admit(upcoming[0]):
                 break
             upcoming.popleft()
             admitted += 1

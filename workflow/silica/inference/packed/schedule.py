@@ -23,8 +23,9 @@ from silica.inference.sizing import Room
 from silica.inference.tokens import Tokens, shared_length
 
 # Tokens in a decode, and sequences. The CPU's flash attention works in tiles of 64 tokens, and
-# every token of a decode pays a little for the others' cells.
-ON_CPU = (64, 64)
+# every token of a decode pays a little for the others' cells. Each reply takes a sequence, and
+# with fewer a game of 21 replies could not fill a decode.
+ON_CPU = (64, 128)
 ON_GPU = ((1024, MAX_SEQUENCES), (512, 128), (256, 64))
 SAVED_BYTES, MOST_SAVED_BYTES = 2**30, 4 * 2**30
 LANE_BYTES = 2 * 2**30  # for all caches on a CPU, unless two need more
