@@ -41,6 +41,7 @@ from silica.study.study import CLASSICAL, Study, Task, load_study
 STATE = Path(".snakemake/silica")
 NOW = STATE / "now"
 DEFAULT_THREADS = 8
+JOBS_A_SECOND = 100  # Snakemake's default for --max-jobs-per-timespan
 _held: list[Any] = []
 
 
@@ -216,6 +217,7 @@ def start(study: Study, workflow: Any, planned: list[tuple[str, dict[str, str]]]
         for rule, keys in planned
         if rule in model_rules or (rule == "simulate" and keys["model"] != CLASSICAL)
     ]
+    _stop_polling(workflow)
     if not workflow.non_local_exec:  # a cluster assigns devices, and ends and retries jobs, itself
         os.environ[failures.INVOCATION] = uuid.uuid4().hex
         os.environ[claim.JOBS] = str(workflow.global_resources["gpu"].value or 1)
@@ -237,6 +239,18 @@ def start(study: Study, workflow: Any, planned: list[tuple[str, dict[str, str]]]
     spare_cores = workflow.resource_settings.cores == 1 < (os.cpu_count() or 1)
     if spare_cores and asked and not gpus(study):
         note("Note: --cores 1 gives the model one core; --cores all is faster.")
+
+
+def _stop_polling(workflow: Any) -> None:
+    """Drop Snakemake's default limit on jobs a second, where the jobs at a time are fewer.
+
+    For each finished job it starts a timer that wakes the scheduler every second from then on, so
+    that a long study would lose a whole core. No option turns it off.
+    """
+    limit, settings = workflow.scheduler.job_rate_limiter, workflow.resource_settings
+    is_default = limit and (limit.max_jobs, limit.timespan) == (JOBS_A_SECOND, 1)
+    if is_default and not (workflow.non_local_exec and (settings.nodes or 0) > JOBS_A_SECOND):
+        workflow.scheduler.job_rate_limiter = None
 
 
 def _written_to(study: Study, workflow: Any) -> list[Path]:
