@@ -6,9 +6,11 @@ CUDA ?= auto
 BIN := .venv/bin
 SNAKEMAKE := $(BIN)/snakemake
 # A file's tests share costly fixtures, so each file stays in one process.
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
+# Its threads must not spin while the other process needs the core.
+PYTEST := OPENBLAS_NUM_THREADS=1 OMP_WAIT_POLICY=passive \
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: demo paper report rebuild env test test-device test-all lint
+.PHONY: demo paper report rebuild env test test-device test-ci test-all lint
 
 demo: .venv/inference
 	$(SNAKEMAKE) all --cores $(CORES) --resources gpu=1 --config study=demo
@@ -40,6 +42,10 @@ test: .venv/inference
 # On llama.cpp's RPC backend, which is compiled on first use. It needs no GPU.
 test-device: .venv/inference
 	$(PYTEST) -m "device and not slow"
+
+# Both of those in one call, which keeps both processes busy and converts the weights less often.
+test-ci: .venv/inference
+	$(PYTEST) -m "not slow"
 
 test-all: .venv/inference
 	$(PYTEST)

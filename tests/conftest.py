@@ -7,12 +7,21 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from silica.core.processes import collect_seldom
 from silica.inference import toolchain
 from silica.inference.roster import Weights
 from support.commands import build_weights
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+collect_seldom()
+
+LONGEST = ("test_device.py", "test_workflow.py", "test_faults.py", "test_needed_work.py")
+
+
+def pytest_collection_modifyitems(items):
+    """Start the longest files first, so that no process is left to finish one alone."""
+    items.sort(key=lambda item: item.path.name not in LONGEST)
 
 
 @pytest.fixture

@@ -159,11 +159,11 @@ class MainCommand:
         (folder / "config/studies/small.yaml").write_text(yaml.safe_dump(study | changes))
         (folder / "config/config.yaml").write_text("study: small\n")
 
-    def start(self, device, target="all"):
+    def start(self, device, targets=("all",)):
         program = Path(sys.executable).with_name("snakemake")
         with (self.folder / "log").open("a") as log:
             return subprocess.Popen(
-                [program, "--cores", "1", "--resources", "gpu=1", target],
+                [program, "--cores", "1", "--resources", "gpu=1", *targets],
                 cwd=self.folder,
                 env=os.environ | device.env,
                 stdout=log,
@@ -193,7 +193,7 @@ def test_the_main_command_survives_a_kill_and_a_dead_device(workdir, gguf, start
     cells = ["dilemma.baseline", "naming.baseline"]
     command, device = MainCommand(workdir, gguf(SMALL, "BF16"), cells=cells), start_device()
     manifest = "results/small/runs/Small/dilemma.baseline/manifest.json"
-    process = command.start(device, manifest)
+    process = command.start(device, [manifest])
     command.wait_for_an_answer(process)
     device.kill()
     assert process.wait(120) != 0
@@ -210,8 +210,11 @@ def test_the_main_command_survives_a_kill_and_a_dead_device(workdir, gguf, start
     os.killpg(process.pid, signal.SIGKILL)
     process.wait()
 
-    assert command.start(device).wait(900) == 0, command.log
-    for table in ("table_3", "diffusion_table_1"):
+    # Figures and notebooks do not depend on the device, and test_workflow.py builds them.
+    tables = ("table_3", "diffusion_table_1", "deviations")
+    targets = (*tables, "gather_outcomes", "methods", "explorer")
+    assert command.start(device, targets).wait(900) == 0, command.log
+    for table in tables:
         assert "Smoke test" in (workdir / f"reports/small/tables/{table}.csv").read_text()
     runs = list(workdir.glob("results/small/runs/Small/*/*.parquet"))
     assert Counter(path.parent.name for path in runs) == {

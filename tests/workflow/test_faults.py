@@ -22,7 +22,7 @@ from support.commands import SMALL, check_out, run
 from support.scripted import Scripted, at_random, write_study
 
 OUTCOMES = "results/smoke/outcomes.parquet"
-SHORT = {"cells": ["dilemma.baseline", "dilemma.step_by_step"], "diffusion": None}
+SHORT = {"cells": ["dilemma.baseline", "dilemma.step_by_step"], "diffusion": None, "audits": {}}
 # SIGKILL to all jobs; Ctrl-C; and SIGKILL to Snakemake alone, which leaves its jobs running.
 BLOWS = [(os.killpg, signal.SIGKILL), (os.killpg, signal.SIGINT), (os.kill, signal.SIGKILL)]
 
@@ -89,7 +89,7 @@ def test_kills_at_random_moments_change_nothing(workdir, gguf, kills, changes):
 
 def test_on_the_packed_schedule_what_is_journalled_stands(workdir, gguf):
     inference = {"threads": 1, "context": 512, "schedule": "packed"}
-    changes = SHORT | {"cells": ["dilemma.baseline"], "inference": inference, "audits": {}}
+    changes = SHORT | {"cells": ["dilemma.baseline"], "inference": inference}
     smoke = Smoke(workdir, gguf(SMALL, "Q8_0"), changes | {"games": {"dilemma": {"rounds": 6}}})
     process = smoke.start()
     smoke.wait_for_answers(process, 1)
