@@ -28,7 +28,7 @@ def init(
 
 
 class PassingOn(TyperCommand):
-    """Leaves every word as it was typed, `--` included."""
+    """A command that passes on every word as it was typed, `--` included."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         if args in (["--help"], ["-h"]):

@@ -1,4 +1,4 @@
-"""What `silica check` looks at, as lines to print. A fault is raised."""
+"""The checks of `silica check`, which yield lines to print and raise on a fault."""
 
 import os
 import subprocess
@@ -98,7 +98,7 @@ def check_study(study: Study, prompts: bool) -> Iterator[str]:
 
 
 def _chosen(choices: Choices) -> Iterator[str]:
-    """People's counts in the game's own words, so that a file coded the other way round shows."""
+    """Show people's counts in the game's own words, so that a reversed coding stands out."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for count in sorted(choices.counts, key=lambda count: count.option):
         prompt, role = choices.situations[count.situation][:2]
@@ -112,7 +112,7 @@ def _chosen(choices: Choices) -> Iterator[str]:
 
 
 def baseline_trace(path: Path) -> str:
-    """The hash of a trial run, after a line for each file that the game reads undeclared."""
+    """Play a trial run, and list the files that the game read undeclared and the run's hash."""
     opened: set[Path] = set()
 
     def watch(event: str, details: tuple[Any, ...]) -> None:
