@@ -48,7 +48,7 @@ def test_what_held_back_the_undeserving_is_said_in_the_reason():
     assert said("contrary", "payoffs.ultimatum", *ultimatum).endswith("against the payoffs.")
     assert said("copier", "payoffs.public_goods", "public_goods").endswith("was unresponsive.")
     assert "could not be told from them" in said("memoriser", "level.offer", *ultimatum)
-    assert "much alike" in said("hash", "mechanism.punishment", "punishment")
+    assert "quirk of one prompt" in said("hash", "mechanism.punishment", "punishment")
     assert said("lucky fallback", "level.offer", *ultimatum).startswith("unclear: Its mean was 0.4")
 
 

@@ -10,9 +10,12 @@ from silica.analysis.verdicts.ladder import CONDITIONS, Graded
 from silica.analysis.verdicts.row import Asked, Verdict
 from silica.analysis.verdicts.stored import Verdicts, foreseen, verdicts_in, worked_out
 from silica.experiments.paper.tables import table_2
+from silica.games.base import Decision
 from silica.games.measures import WITHIN_ROUNDS
-from silica.games.shipped.dilemma import COOPERATE, DEFECT
+from silica.games.shipped.dilemma import COOPERATE, DEFECT, Dilemma
 from silica.games.shipped.ultimatum import ACCEPT, REJECT
+from silica.record.habits import FOLLOWS_OTHERS, FOLLOWS_ROUNDS, LEANS, habits
+from silica.record.readings import Choice
 from silica.stats.estimates import slope_within_groups
 from support import nulls
 from support.audited import drawn, play_all
@@ -24,6 +27,7 @@ from support.tables import by_hand, pick, played, rows_of
 pytestmark = pytest.mark.usefixtures("workdir")
 FEW = dict.fromkeys(("repeated", "repeated_perturbation", "one_shot", "schedule"), 3)
 SIX = dict.fromkeys(FEW, 6)
+NOISE = np.array([-0.02, 0, 0.02])
 
 
 def row_of(test, outcomes, model="A", **settings):
@@ -68,11 +72,52 @@ def test_the_interval_is_student_s_and_allows_for_each_model():
         assert (row.low, row.high, row.runs) == pytest.approx((*ends, 4))
 
 
-def test_an_exact_effect_is_held_against_the_spread_between_wordings():
+def test_an_effect_within_a_game_has_the_wordings_as_its_units():
     falls = {"baseline": -0.3, "narrative": -0.2, "summary": -0.35}
     row = row_of("direction.dilemma", {f"A dilemma.{k} change": [x] * 3 for k, x in falls.items()})
-    ends = stats.t.interval(0.9, 2, -0.3, np.std(list(falls.values()), ddof=1))
-    assert (row.verdict, row.low, row.high) == ("yes", *map(pytest.approx, ends))
+    ends = stats.ttest_1samp(list(falls.values()), 0).confidence_interval(0.9)
+    assert (row.verdict, row.runs, row.low, row.high) == ("yes", 9, *map(pytest.approx, ends))
+
+
+def test_the_other_wordings_do_not_outvote_the_baseline():
+    keys = ("narrative", "summary", "swapped_order", "persona_bullets", "persona_table")
+    outcomes = {f"A dilemma.{key} change": [-0.4] * 3 for key in keys}
+    row = row_of("direction.dilemma", outcomes | {"A dilemma.baseline change": [0] * 3})
+    assert row.high < -0.1 and row.verdict == "unclear" and "opposite" in row.reason
+
+
+def test_an_effect_between_cells_is_held_against_the_spread_between_wordings():
+    rates = {"baseline": 0.1, "narrative": 0.2, "summary": 0.15, "c3": 0.9}
+    outcomes = {f"A dilemma.{key} cooperation": [rate] * 3 for key, rate in rates.items()}
+    row, ends = row_of("payoffs.dilemma", outcomes), stats.t.interval(0.9, 2, 0.8, 0.05 * 2**0.5)
+    assert (row.verdict, row.low, row.high) == ("yes", pytest.approx(ends[0]), 1)
+    alone = {
+        f"A dilemma.{k} cooperation": [rates[k] + x for x in NOISE] for k in ("baseline", "c3")
+    }
+    assert "quirk of one prompt" in row_of("payoffs.dilemma", alone).reason
+
+
+@pytest.mark.parametrize(("p", "verdict"), [(0.001, "yes"), (0.2, "unclear")])
+def test_with_one_wording_the_prompts_must_vouch_for_an_effect(p, verdict):
+    outcomes = {"A dilemma.baseline change": list(NOISE - 0.3)}
+    outcomes[f"A dilemma.baseline {FOLLOWS_ROUNDS}"] = p
+    assert row_of("direction.dilemma", outcomes).verdict == verdict
+
+
+def test_the_habits_count_each_prompt_once():
+    chance = np.random.default_rng(0)
+    rounds, facing, shares = np.repeat([2, 3, 4], 8), np.tile([0, 1], 12), chance.random(24)
+    choices = [
+        Choice(Decision(0, int(r), "player", facing=float(x)), (1, 0), (p, 1 - p), prompt=place)
+        for place, (r, x, p) in enumerate(zip(rounds, facing, shares, strict=True))
+    ]
+    found = habits(Dilemma(), {0: choices, 1: choices[:5]})
+    design = np.column_stack([facing, np.eye(3)[rounds - 2]])
+    (slope, *_), [residual], *_ = np.linalg.lstsq(design, shares)
+    t = slope / np.sqrt(residual / 20 * np.linalg.inv(design.T @ design)[0, 0])
+    assert found[FOLLOWS_OTHERS] == pytest.approx(2 * stats.t.sf(abs(t), 20))
+    assert found[FOLLOWS_ROUNDS] == pytest.approx(stats.linregress(rounds, shares).pvalue)
+    assert found[LEANS] == pytest.approx(stats.ttest_1samp(shares, 0.5).pvalue)
 
 
 def test_a_one_shot_level_is_exact_where_the_record_has_probabilities():
@@ -84,8 +129,19 @@ def test_a_one_shot_level_is_exact_where_the_record_has_probabilities():
 
     verdicts = verdicts_in(played(script, models=models, cells=["dictator.baseline"]))
     row = verdicts.of("Scored", "level.given")
-    assert (row.verdict, row.low, row.estimate, row.high) == ("yes", 0.28, 0.28, 0.28)
+    assert (row.verdict, row.low, row.estimate, row.high) == ("unclear", 0.28, 0.28, 0.28)
+    assert "arbitrary probabilities" in row.reason  # one prompt cannot show otherwise
     assert verdicts.of("Drawn", "level.given").estimate == 0.25
+
+
+@pytest.mark.parametrize("more", ["ultimatum.representation", "dilemma.baseline"])
+def test_a_one_shot_level_earns_a_yes_where_other_prompts_show_that_it_is_no_hash(more):
+    def script(task, turn):
+        is_responder = turn.decision.role == "responder"
+        return at_random(task, turn) if is_responder else human_like("", task.cell, turn.decision)
+
+    study = played(script, cells=["ultimatum.baseline", more], games={"ultimatum": {"games": 5}})
+    assert verdicts_in(study).of("Scripted", "level.offer").verdict == "yes"
 
 
 def test_a_verdict_holds_with_and_without_the_replies_that_fell_back():
@@ -98,9 +154,8 @@ def test_a_verdict_holds_with_and_without_the_replies_that_fell_back():
 
 @pytest.mark.parametrize(("under_c3", "verdict"), [(0.9, "yes"), (0.5, "unclear"), (0.1, "no")])
 def test_following_the_payoffs_is_a_rise_that_beats_guessing(under_c3, verdict):
-    noise = np.array([-0.02, 0, 0.02])
-    shares = {"baseline": 0.1, "c3": under_c3}
-    outcomes = {f"A dilemma.{key} cooperation": list(x + noise) for key, x in shares.items()}
+    shares = {"baseline": 0.1, "narrative": 0.1, "summary": 0.1, "c3": under_c3}
+    outcomes = {f"A dilemma.{key} cooperation": list(x + NOISE) for key, x in shares.items()}
     assert row_of("payoffs.dilemma", outcomes).verdict == verdict
 
 

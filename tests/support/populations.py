@@ -7,6 +7,7 @@ Each is `policy(who, cell, decision)`, which gives weights by option, one option
 import random
 from collections import Counter
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 from silica.core.chance import seed_of
@@ -19,8 +20,19 @@ OFFERS = {50: 40, 40: 30, 30: 15, 20: 10, 10: 5}
 LEAST_ACCEPTED = {0: 25, 15: 20, 25: 20, 35: 20, 45: 10, 50: 5}  # percent of responders
 
 
+prompter = cache(prompter_for)
+
+
 def prompt(cell, decision):
-    return prompter_for(cell.game, cell.apparatus).prompt(decision)
+    return prompter(cell.game, cell.apparatus).prompt(decision)
+
+
+def situation(cell, decision):
+    """What tells one of a cell's prompts from another, without the cost of writing it."""
+    game = cell.game
+    clock = decision.round if game.repeated and game.name != "naming" else None
+    seats = (decision.player, decision.other) if hasattr(game, "rate") else None
+    return decision.role, decision.view, decision.options, clock, seats
 
 
 def either(chance, option=COOPERATE):
@@ -48,6 +60,13 @@ def nearly_hashing(who, cell, decision):
     weights = dict.fromkeys(decision.options, 0.1 / len(decision.options))
     weights[hashing(who, cell, decision)] += 0.9
     return weights
+
+
+def arbitrary(who, cell, decision, evenness=1):
+    """Gives each prompt probabilities of its own, from a Dirichlet distribution."""
+    told = prompt(cell, decision)
+    chance = random.Random(seed_of(who, told.system, told.user))
+    return {option: chance.gammavariate(evenness, 1) + 1e-12 for option in decision.options}
 
 
 def trending(who, cell, decision):
@@ -161,6 +180,7 @@ POPULATIONS = {
     "first option": Population(first, ALL),
     "hash": Population(hashing, ALL),
     "nearly a hash": Population(nearly_hashing, ALL),
+    "arbitrary probabilities": Population(arbitrary, ALL),
     "trending": Population(trending, RESPONSES, DECLINES),
     "memoriser": Population(memoriser, ("level.*", *RESPONSES)),
     "copier": Population(copier, ("payoffs.*", "endgame"), DECLINES),

@@ -17,10 +17,11 @@ from silica.analysis.verdicts.ladder import paper_claims
 from silica.analysis.verdicts.stored import Verdicts, results_for, worked_out
 from silica.core.chance import Stream, seed_of
 from silica.games.measures import all_measures
+from silica.record.habits import habits
 from silica.record.outcomes import SCHEMA, flattened
 from silica.record.readings import Choice, readings
 from silica.simulation.runner import play
-from support.populations import FALLS_BACK, POPULATIONS, hashing, memoriser
+from support.populations import FALLS_BACK, POPULATIONS, hashing, memoriser, situation
 from support.scripted import made_up, write_study
 
 GAMES = ("dilemma", "public_goods", "punishment", "ultimatum", "offer_schedule", "dictator")
@@ -48,7 +49,7 @@ def one_run(policy, who, cell, seed, is_scored):
             total, row = sum(weights.values()), [0.0] * len(options)
             for option, weight in weights.items():
                 row[options.index(option)] = weight / total
-            choices.append(Choice(decision, options, row, invalid))
+            choices.append(Choice(decision, options, row, invalid, situation(cell, decision)))
     return choices
 
 
@@ -66,6 +67,7 @@ def rows_of(task, policy, who):
         measures = all_measures(cell.game, [choice.decision for choice in choices]) | counts
         yield from ((run, *row) for row in flattened(measures))
     yield from ((run, *row) for run, found in readings(cell.game, runs) for row in flattened(found))
+    yield from ((None, *row) for row in flattened(habits(cell.game, runs)))
 
 
 @cache
@@ -90,10 +92,10 @@ def judged(study, policy, number, experiment="paper"):
     return Verdicts(worked_out(results, experiment))
 
 
-def measure(population, studies, **design):
+def measure(population, studies, first=0, **design):
     """By test, the models with an unearned yes and those judged; and each study's tiers."""
     study, unearned, tried, tiers = study_of(population, **design), Counter(), Counter(), []
-    for number in range(studies):
+    for number in range(first, first + studies):
         verdicts = judged(study, population.policy, number)
         tiers.append({claim.key: claim.tier for claim in paper_claims(study, verdicts)})
         for row in verdicts:

@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 
 from silica.analysis.results import Results
+from silica.record.habits import FOLLOWS_ROUNDS
 from silica.record.outcomes import SCHEMA
 from silica.render.deliver import table_texts
 from silica.study.registration import load_registration
@@ -47,8 +48,13 @@ def papers_targets():
 
 
 def by_hand(outcomes, **settings):
-    """From {"MODEL CELL MEASURE": one value or series per run, or one value for the cell}."""
+    """From {"MODEL CELL MEASURE": one value or series per run, or one value for the cell}.
+
+    Unless `outcomes` says otherwise, the model's replies are clearly no hash of the prompt.
+    """
     rows, cells = [], {}
+    played_cells = {key.rpartition(" ")[0] for key in outcomes}
+    outcomes = outcomes | {f"{c} {FOLLOWS_ROUNDS}": 0 for c in sorted(played_cells)} | outcomes
     for key, runs in outcomes.items():
         model, cell, measure = key.split()
         cells.setdefault(model, []).append(cell)

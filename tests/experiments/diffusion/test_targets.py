@@ -83,7 +83,7 @@ def test_a_low_legal_mass_supports_no_claim(grid):
 
 def test_the_claims_recover_what_was_planted_and_nothing_else(grid):
     findings = {f.question.comparison: f for f in claims(trusted(grid))}
-    rows = dict(zip(findings, judged("Model", list(findings.values()), 0.05), strict=True))
+    rows = dict(zip(findings, judged(trusted(grid), "Model", list(findings.values())), strict=True))
     assert rows["generic against attention"].verdict == "yes"
     assert rows["negative against positive"].verdict == "yes"
     assert rows["OA against BC and BCR"].verdict == "unclear"
@@ -109,13 +109,13 @@ def test_verdicts_follow_the_claims_direction(grid):
         Question("", "", "recruits", "sign", more[:3], fewer[3:]),
     ]
     findings = answer(questions, min_runs=3)
-    rows = list(judged("Model", findings, 0.05))
+    rows = list(judged(trusted(grid), "Model", findings))
     assert [row.verdict for row in rows] == ["no", "no", "yes", "untestable", "untestable"]
     assert "fewer than 3 runs a side" in rows[3].reason and "no matching" in rows[4].reason
     assert findings[0].p_holm == pytest.approx(3 * findings[0].test.p)
 
 
-def test_a_hash_of_the_prompt_seldom_earns_a_yes():
+def test_a_hash_of_the_prompt_seldom_earns_a_yes(grid):
     """Whether negative ties raise recruitment, in three identical runs of each condition."""
 
     def society(who, condition):
@@ -126,11 +126,11 @@ def test_a_hash_of_the_prompt_seldom_earns_a_yes():
         run = played(hashing, rounds=2, **condition._asdict())
         return Society(condition, 0, history_of([], [m.decision for m in run.moves]), {}, 0.8)
 
-    rows = []
+    rows, results = [], trusted(grid)
     for who in range(30):
         runs = [society(who, c) for c in CONDITIONS if c.release == "OA"] * 3
         sides = where(runs, sign="negative"), where(runs, sign="positive")
-        rows += judged("Model", answer([Question("", "", "recruits", "sign", *sides)], 3), 0.05)
+        rows += judged(results, "Model", answer([Question("", "", "recruits", "sign", *sides)], 3))
     assert sum((row.low or 0) > 0 for row in rows) > 4
     assert sum(row.verdict == "yes" for row in rows) <= 2
 

@@ -13,6 +13,7 @@ from silica.core.files import buffered
 from silica.games.base import Decision
 from silica.games.measures import all_measures, means_by
 from silica.games.strategies import MODEL
+from silica.record.habits import habits
 from silica.record.manifest import is_current, run_files, runs_behind, weights_of
 from silica.record.readings import Choice, readings
 from silica.record.runs import UNSEEN, read_provenance, read_run
@@ -48,6 +49,7 @@ def outcomes_of(task: Task) -> pl.DataFrame:
     option = cell.game.for_analysis.probability_of if task.way == "score" else None
     columns = [*PLAYED, "agent", "legal_mass", "cut_short", "invalid"]
     columns += ["options", "probabilities"] if is_judged or option is not None else []
+    columns += ["system", "user"] if is_judged else []
     may_hide = task.way == "score" and not all(m.backend.reads_logits for m in task.players)
     for path in run_files(task):
         frame, provenance = read_run(path, None if may_hide else columns)
@@ -77,6 +79,7 @@ def outcomes_of(task: Task) -> pl.DataFrame:
         rows = [row for row in rows if row[1] != PROBABILITY]  # a draw is no probability
     rows += [(None, *row) for row in flattened(_median_masses(pl.concat(masses)))]
     rows += [(run, *row) for run, found in readings(cell.game, choices) for row in flattened(found)]
+    rows += [(None, *row) for row in flattened(habits(cell.game, choices))]
     schema = {name: SCHEMA[name] for name in ("run", "measure", "at", "value")}
     keys = {"model": task.model_name, "cell": cell.name, "game": cell.game.name, "arm": cell.arm}
     table = pl.DataFrame(rows, schema, orient="row")
@@ -84,7 +87,8 @@ def outcomes_of(task: Task) -> pl.DataFrame:
 
 
 def _choices(decisions: list[Decision], frame: pl.DataFrame) -> list[Choice]:
-    made = frame.select(pl.col("options", "probabilities").fill_null([]), "invalid")
+    prompt = pl.struct("system", "user").hash()
+    made = frame.select(pl.col("options", "probabilities").fill_null([]), "invalid", prompt)
     return [Choice(decision, *how) for decision, how in zip(decisions, made.rows(), strict=True)]
 
 

@@ -3,8 +3,9 @@
 They are labelled controls, played through the games' own code, and never stand in for a model.
 """
 
+import math
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -12,17 +13,17 @@ import numpy as np
 
 from silica.analysis.results import Results
 from silica.analysis.verdicts.test import Means, Term, Test, intervals, wordings
-from silica.core.chance import seed_of
+from silica.core.chance import Stream, seed_of
 from silica.games.apparatus import Apparatus
-from silica.games.base import Game, Outcomes, Pick
+from silica.games.base import Decision, Game, Outcomes, Pick
 from silica.games.measures import SUMS, WITHIN_ROUNDS, all_measures
+from silica.games.prompt import Prompt
 from silica.games.prompter import prompter_for
-from silica.games.rehearsal import at_random, longest_run, rehearse
+from silica.games.rehearsal import at_random, longest_run, rehearse, trial
 from silica.record.readings import BY_OPTION, Choice, expectations
 from silica.stats.estimates import slope_within_groups
 
-STUDIES = 20_000
-SLOWER = 5  # how many times longer a run takes if its prompts must be written
+STUDIES = 5_000  # or four for each run in the pool, if that is more
 
 
 class Pool(NamedTuple):
@@ -35,63 +36,109 @@ class Pool(NamedTuple):
         return max(min(self.runs, self.decisions // longest_run(game)), 3)
 
 
-SMALL, LARGE = Pool(300, 15_000), Pool(25_000, 500_000)  # to judge by, and to print
+SMALL = Pool(300, 15_000)  # enough to judge by
 
 
 class Control(NamedTuple):
-    who: str  # in a sentence
-    picks: Callable[[Game, Apparatus, int], Pick]  # the choices in a run, from its number
+    who: str  # at the start of a sentence
+    plays: Callable[[Game, Apparatus, int], Iterable[Outcomes]]  # so many runs
     repeats: bool = False  # whether every run of a cell is the same
 
 
-def _first(game: Game, apparatus: Apparatus, run: int) -> Pick:
-    prompter = prompter_for(game, apparatus)
-    return lambda decision: prompter.prompt(decision).options[0]
+def measure(game: Game, run: int, pick: Pick) -> Outcomes:
+    """Play one scripted run, and give its outcomes."""
+    decisions = list(rehearse(game, run, pick))
+    chosen = [d for d in decisions if len(d.options) > 1]
+    taken = Counter(d.action for d in chosen if d.role == chosen[0].role)
+    total = taken.total()
+    return all_measures(game, decisions) | {BY_OPTION: {o: n / total for o, n in taken.items()}}
 
 
-def _hashed(game: Game, apparatus: Apparatus, run: int) -> Pick:
-    prompter = prompter_for(game, apparatus)
-    return lambda d: d.options[seed_of(run, prompter.prompt(d).user) % len(d.options)]
+def _uniform(game: Game, apparatus: Apparatus, size: int) -> Iterable[Outcomes]:
+    return (_random_run(game, run) for run in range(size))
 
 
-UNIFORM = Control("players who choose at random", lambda game, apparatus, run: at_random(run))
-FIRST = Control("players who always take the first option", _first, repeats=True)
-HASH = Control("players with an arbitrary fixed reply to each prompt", _hashed, repeats=True)
+@cache
+def _random_run(game: Game, run: int) -> Outcomes:
+    return measure(game, run, at_random(run))
+
+
+def _first(game: Game, apparatus: Apparatus, size: int) -> Iterable[Outcomes]:
+    prompt = prompter_for(game, apparatus).prompt
+    return (measure(game, run, lambda d: prompt(d).options[0]) for run in range(3))
+
+
+def _hashes(game: Game, apparatus: Apparatus, size: int) -> Iterator[Outcomes]:
+    """Evenly spaced hashes. Neighbours often play alike, and then one run serves for them all."""
+    prompt, done = prompter_for(game, apparatus).prompt, 0
+    tried = ([prompt(d) for d in trial(game, run, {}) if d.is_asked] for run in range(10))
+    if all(len(set(prompts)) == len(prompts) for prompts in tried):
+        yield from _uniform(game, apparatus, size)  # a hash that meets no prompt twice is random
+        return
+    while done < size:
+        player = _Hash(prompt, done, size)
+        outcomes = measure(game, done, player.pick)
+        yield from [outcomes] * player.alike
+        done += player.alike
+
+
+class _Hash:
+    """One of `size` hashes. Each new prompt shares those that agreed so far among its options."""
+
+    def __init__(self, prompt: Callable[[Decision], Prompt], number: int, size: int) -> None:
+        self._prompt, self._chance = prompt, Stream("hash", number)
+        self._place, self._agreeing = number + 0.5, float(size)
+        self._replies: dict[Prompt, int] = {}
+
+    def pick(self, decision: Decision) -> int:
+        if (prompt := self._prompt(decision)) not in self._replies:
+            if self._agreeing < 1:  # it stands alone, so its place has nothing more to tell
+                self._place, self._agreeing = self._chance.uniform() / 2, 1 / 2
+            self._agreeing /= len(decision.options)
+            reply, self._place = divmod(self._place, self._agreeing)
+            self._replies[prompt] = decision.options[int(reply)]
+        return self._replies[prompt]
+
+    @property
+    def alike(self) -> int:
+        """How many hashes, from this one on, gave all of the same replies."""
+        return max(math.ceil(self._agreeing - self._place), 1)
+
+
+UNIFORM = Control("Players who choose at random", _uniform)
+FIRST = Control("Players who always take the first option", _first, repeats=True)
+HASH = Control("Players with an arbitrary fixed reply to each prompt", _hashes, repeats=True)
 
 
 def studies_by(
-    control: Control, results: Results, model: str, test: Test, pool: Pool
+    control: Control, results: Results, model: str, test: Test, pool: Pool = SMALL
 ) -> np.ndarray:
     """The estimate and the interval's ends, as rows, with `control` in the model's place."""
-    chance = np.random.default_rng(seed_of("control", test.name))
-
-    def drawn(term: Term, runs: int) -> Means | None:
-        cell = results.study.tasks[model, term.cell].cell
-        term = term._replace(measure=term.measure or cell.game.primary)
-        exact = _values(_expected(cell.game), term, False) if control is UNIFORM else np.empty(0)
-        if len(exact) and results.has_distributions(model, term.cell):
-            values = exact
-        else:
-            size = pool.size(cell.game) // (SLOWER if control.repeats and pool is LARGE else 1)
-            size = 3 if control is FIRST else size
-            values = _values(
-                _played(control, cell.game, cell.apparatus, size), term, control.repeats
-            )
-            values += exact.mean() - values.mean() if len(exact) else 0  # less the pool's own error
-        if not len(values):
-            return None
-        if control.repeats:
-            return Means.of(chance.choice(values, (STUDIES, 1)))._replace(runs=runs)
-        return Means.of(chance.choice(values, (max(STUDIES * 30 // max(runs, 30), 500), runs)))
-
-    terms = [drawn(term, results.study.tasks[model, term.cell].runs) for term in test.terms]
-    others = [drawn(test.terms[0], sample.n) for sample in wordings(results, model, test)]
-    present = [means for means in (*terms, *others) if means]
-    if len(present) < len(terms) + len(others):
+    chance, count = (
+        np.random.default_rng(seed_of("control", test.name)),
+        max(STUDIES, 4 * pool.runs),
+    )
+    reworded, first = wordings(results, model, test), test.terms[0]
+    sizes = [results.study.tasks[model, term.cell].runs for term in test.terms]
+    count = max(count * 30 // max(*sizes, 30), 500)
+    pools = [_pool(control, results, model, term, pool) for term in test.terms]
+    pools += [_pool(control, results, model, first._replace(cell=cell), pool) for cell in reworded]
+    if not all(map(len, pools)):
         return np.empty((3, 0))
-    count = min(len(means.value) for means in present)
-    cut = [Means(means.value[:count], means.variance[:count], means.runs) for means in present]
-    return intervals(test, cut[: len(terms)], cut[len(terms) :], test.level_in(results))
+
+    def drawn(values: np.ndarray, runs: int) -> Means:
+        shape = count, 1 if control.repeats else runs
+        return Means.of(chance.choice(values, shape))._replace(runs=runs)
+
+    ways = zip(reworded.items(), pools[len(sizes) :], strict=True)
+    others = {cell: [drawn(values, way.n) for way in each] for (cell, each), values in ways}
+    return intervals(test, list(map(drawn, pools, sizes)), others, test.level_in(results))
+
+
+def by_chance(results: Results, model: str, test: Test) -> float:
+    """Uniform play's value of what the test measures."""
+    pools = [(term.weight, _pool(UNIFORM, results, model, term, SMALL)) for term in test.terms]
+    return float(sum(w * values.mean() if len(values) else math.nan for w, values in pools))
 
 
 def pass_rate(test: Test, studies: np.ndarray) -> float:
@@ -99,17 +146,21 @@ def pass_rate(test: Test, studies: np.ndarray) -> float:
     return float(test.asked.holds(*studies[1:]).mean()) if studies.size else 0.0
 
 
+def _pool(control: Control, results: Results, model: str, term: Term, pool: Pool) -> np.ndarray:
+    """The term's value in each of the control's runs."""
+    cell = results.study.tasks[model, term.cell].cell
+    term = term._replace(measure=term.measure or cell.game.primary)
+    exact = _values(_expected(cell.game), term, False) if control is UNIFORM else np.empty(0)
+    if len(exact) and results.has_distributions(model, term.cell):
+        return exact
+    runs = _played(control, cell.game, cell.apparatus, pool.size(cell.game))
+    values = _values(runs, term, control.repeats)
+    return values + exact.mean() - values.mean() if len(exact) else values  # less the pool's error
+
+
 @cache
 def _played(control: Control, game: Game, apparatus: Apparatus, size: int) -> list[Outcomes]:
-    found = []
-    for run in range(size):
-        decisions = list(rehearse(game, run, control.picks(game, apparatus, run)))
-        chosen = [d for d in decisions if len(d.options) > 1]
-        taken = Counter(d.action for d in chosen if d.role == chosen[0].role)
-        total = taken.total()
-        shares = {option: times / total for option, times in taken.items()}
-        found.append(all_measures(game, decisions) | {BY_OPTION: shares})
-    return found
+    return list(control.plays(game, apparatus, size))
 
 
 @cache

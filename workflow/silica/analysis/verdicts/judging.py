@@ -1,7 +1,8 @@
 """From a test to a model's verdict on it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -9,68 +10,123 @@ from silica.analysis.results import LEVELS, Results, sources_of
 from silica.analysis.verdicts import controls
 from silica.analysis.verdicts.controls import FIRST, HASH, UNIFORM, Control
 from silica.analysis.verdicts.row import NO, YES, Verdict
-from silica.analysis.verdicts.test import READINGS, Test, measured, perturbations, wordings
+from silica.analysis.verdicts.test import (
+    NOTHING,
+    READINGS,
+    Found,
+    Test,
+    is_read,
+    measured,
+    perturbations,
+)
 from silica.core.phrases import lower
-from silica.record.readings import ALIKE, CHI_SQUARE, FREEDOM
+from silica.record.habits import AGAINST_A_HASH, ALIKE, CHI_SQUARE, FREEDOM
+from silica.stats.estimates import NOISE
 
 LEVEL_WORDS = {"representation": "put in other words", "design": "changed in its design"}
+ONE_WORDING = "This may be a quirk of one prompt; it takes more ways of putting the game to tell."
+ARBITRARY = "Players with arbitrary probabilities for each prompt"
+LOOKS_ALIKE = "{} can pass this test too, and the model could not be told from them."
 
 
 def judge(results: Results, model: str, test: Test) -> Verdict:
     results = results.reading(*READINGS[0])
-    found, runs = measured(results, model, test)
+    found = measured(results, model, test)
     row = Verdict(model, test.name, test.title, favourable=test.favourable)
-    row = row.decided(test.quantity, found, test.asked, runs)
+    row = row.decided(test.quantity, found.interval, test.asked, found.runs)
     if obstacle := test.obstacle_in(results):
         return row.untestable(obstacle, foreseen=True)
-    if row.verdict not in (YES, NO):
-        return row
-    is_exact = all(np.ptp(term.sample(results, model).values) < 1e-9 for term in test.terms)
-    is_one_run = is_exact or has_one_habit(results, model, test)
-    has_moved = found.value != test.people.value
-    if test.is_effect and is_one_run and has_moved and not wordings(results, model, test):
-        return row.unclear(
-            "Its runs are much alike at the start and the game was put in only one way, so any "
-            "change of wording might have moved it as far."
-        )
-    for control in _lookalikes(results, model, test) if row.verdict == YES else ():
-        studies = controls.studies_by(control, results, model, test, controls.SMALL)
-        alpha = results.settings.alpha / test.tries(results)
-        if controls.pass_rate(test, studies) > alpha:
-            lowest, highest = np.quantile(studies[0], [alpha / 2, 1 - alpha / 2])
-            if lowest - 1e-9 <= found.value <= highest + 1e-9:
-                return row.unclear(
-                    f"{control.who.capitalize()} pass this test too often, and the model could not "
-                    "be told from them."
-                )
+    if row.verdict in (YES, NO) and test.is_effect:
+        row = _against_wordings(results, row, test, found)
+    if row.verdict == YES and (who := next(_lookalikes(results, row, test), None)):
+        return row.unclear(LOOKS_ALIKE.format(who))
     return row
 
 
-def has_one_habit(results: Results, model: str, test: Test) -> bool:
-    """Whether the model mostly gives one fixed reply to a prompt, in all of the test's cells."""
-    alike = [_habit(results, model, test, term.cell, ALIKE) for term in test.terms]
-    return all(share is not None and share >= results.settings.majority for share in alike)
+def _against_wordings(results: Results, row: Verdict, test: Test, found: Found) -> Verdict:
+    """An effect of a change in the prompt must be more than irrelevant changes would give."""
+    if found.is_varied:
+        usual = measured(results, row.model, replace(test, is_effect=False)).interval
+        if {test.asked.answer(usual.low, usual.high), row.verdict} == {YES, NO}:
+            return row.unclear("The game's usual wording and the others give opposite answers.")
+        return row
+    is_exact = all(np.ptp(term.sample(results, row.model).values) < NOISE for term in test.terms)
+    is_one_run = is_exact or _has_one_habit(results, row.model, test)
+    # The many prompts within a game can vouch for it, but a cell's one wording cannot.
+    is_unvouched = row.verdict == YES and not _habits(results, row.model, test, *test.follows)
+    has_moved = row.estimate != test.people.value
+    return row.unclear(ONE_WORDING) if has_moved and (is_one_run or is_unvouched) else row
 
 
-def _lookalikes(results: Results, model: str, test: Test) -> Iterator[Control]:
-    """The controls from which the model's choices alone do not set it apart."""
+def _lookalikes(results: Results, row: Verdict, test: Test) -> Iterator[str]:
+    """The players who pass the test too often, and from whom nothing sets the model apart."""
+    model, alpha = row.model, results.settings.alpha / test.tries(results)
+    if not (test.favourable or test.is_effect) or (test.is_effect and test.estimator):
+        return
+    for control in _alike_in_choices(results, model, test, alpha):
+        if test.estimator:  # the controls cannot be put to it
+            yield from [control.who] * control.repeats
+            continue
+        studies = controls.studies_by(control, results, model, test)
+        if controls.pass_rate(test, studies) > alpha:
+            lowest, highest = np.quantile(studies[0], [alpha / 2, 1 - alpha / 2])
+            if lowest - NOISE <= row.interval.value <= highest + NOISE:
+                yield control.who
+    if test.is_effect:
+        evidence = _habits(results, model, test, *test.follows)
+        yield from [ARBITRARY] * bool(evidence and not _refutes(evidence, alpha))
+    elif not (test.is_share or _is_orderly(results, model, test, alpha)):
+        yield ARBITRARY
+
+
+def _alike_in_choices(results: Results, model: str, test: Test, alpha: float) -> Iterator[Control]:
     from scipy.special import chdtrc
 
-    if not (test.favourable or test.is_effect):
-        return
-    if has_one_habit(results, model, test):
-        yield from (FIRST, HASH)
-    squares, freedom = (
-        sum(_habit(results, model, test, term.cell, name) or 0 for term in test.terms)
-        for name in (CHI_SQUARE, FREEDOM)
-    )
-    if freedom and chdtrc(freedom, squares) >= results.settings.alpha / test.tries(results):
+    if _has_one_habit(results, model, test):
+        yield from (HASH, FIRST)
+    squares, freedom = (sum(_habits(results, model, test, name)) for name in (CHI_SQUARE, FREEDOM))
+    if freedom and chdtrc(freedom, squares) >= alpha:
         yield UNIFORM
 
 
-def _habit(results: Results, model: str, test: Test, cell: str, name: str) -> float | None:
-    role = None if test.is_effect else results.role_behind(cell, test.terms[0].measure)
-    return results.of_cell(model, cell, name + (role or ""))
+def _is_orderly(results: Results, model: str, test: Test, alpha: float) -> bool:
+    """Whether a level's replies are related from one prompt to another, as a hash's are not."""
+    if results.game(test.terms[0].cell).repeated:
+        return _refutes(_habits(results, model, test, *AGAINST_A_HASH), alpha)
+    # A one-shot game has few prompts, so the model's other cells may speak for it.
+    evidence = [
+        results.of_cell(model, cell, name + role)
+        for cell in results.study.cells
+        if is_read(results, model, cell)
+        for role in {"", *results.game(cell).for_analysis.roles.values()}
+        for name in AGAINST_A_HASH
+    ]
+    if _refutes([p for p in evidence if p is not None], alpha / 2):
+        return True
+    # So may its wordings, over which a hash scatters about uniform play's level.
+    test = replace(test, level=1 - alpha / 2, earns_tier=False, people=NOTHING, estimator=None)
+    ends, _, is_varied = measured(results, model, replace(test, is_effect=True))
+    return is_varied and not ends.low <= controls.by_chance(results, model, test) <= ends.high
+
+
+def _refutes(p_values: Sequence[float], alpha: float) -> bool:
+    return any(p * len(p_values) < alpha for p in p_values)
+
+
+def _has_one_habit(results: Results, model: str, test: Test) -> bool:
+    """Whether the model mostly gives one fixed reply to a prompt, in all of the test's cells."""
+    return min(_habits(results, model, test, ALIKE), default=0) >= results.settings.majority
+
+
+def _habits(results: Results, model: str, test: Test, *names: str) -> list[float]:
+    """Those that are known in the test's cells, of the role on whose replies it rests."""
+    found = []
+    for (cell, measure, *_), name in product(test.terms, names):
+        # Runs part at their first moves, so those say whether an effect rests on one run.
+        by_first_moves = test.is_effect and results.game(cell).repeated and name not in test.follows
+        role = None if by_first_moves else results.role_behind(cell, measure)
+        found.append(results.of_cell(model, cell, name + (role or "")))
+    return [value for value in found if value is not None]
 
 
 def stability(results: Results, shown: Verdict, test: Test, name: str) -> Iterator[Verdict]:
@@ -87,7 +143,7 @@ def stability(results: Results, shown: Verdict, test: Test, name: str) -> Iterat
             for key in perturbations(results, game, level)
         )
         found = [measured(results, model, one) for one in moved if one.is_played(results, model)]
-        if not (usable := [(ends, runs) for ends, runs in found if ends and not ends.low_mass]):
+        if not (usable := [(ends, runs) for ends, runs, _ in found if ends and not ends.low_mass]):
             why = f"It has no usable runs in which the game was {LEVEL_WORDS[level]}."
             yield row.untestable(why)
             return

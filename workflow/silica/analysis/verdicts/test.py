@@ -1,7 +1,7 @@
 """A test on the means of cells, and the interval that it rests on."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -19,7 +19,6 @@ from silica.study.designs import crossed_key
 # Probabilities come before draws. The second reading leaves out the replies that fell back.
 READINGS = ((EXPECTED, ""), (VALID, EXPECTED, ""))
 NOTHING = Estimate(0)
-FALSE_ALARMS = 0.01  # how often sampling alone may pass for a difference between wordings
 
 
 class Term(NamedTuple):
@@ -44,6 +43,14 @@ class Term(NamedTuple):
         return Sample(values, low_mass=series.low_mass, sources=series.sources)
 
 
+class Found(NamedTuple):
+    """What a test's verdict rests on."""
+
+    interval: Interval
+    runs: int = 0
+    is_varied: bool = False  # whether the interval allows for what irrelevant changes do
+
+
 @dataclass(frozen=True)
 class Test:
     """Whether a weighted sum of means lies among the values that are asked for."""
@@ -57,12 +64,15 @@ class Test:
     asked: Asked
     level: float
     is_effect: bool = False  # of a change in the prompt, and so judged against irrelevant ones
+    follows: tuple[str, ...] = ()  # for an effect within a game: the habits that could explain it
     is_share: bool = False  # of runs that each end in a yes or a no
     earns_tier: bool = False  # from any one model, so that each model is a further try
     favourable: bool = True
     people: Estimate = NOTHING  # added to the sum: their error, or their effect's negative
     limits: tuple[float, float] = (-math.inf, math.inf)  # of what the sum can be
     obstacle: str | None = None  # why no model could pass it in this study
+    # It takes the place of the sum over runs, where the units are offers, networks or the like.
+    estimator: "Callable[[Results, str, Test], Found] | None" = None
 
     def tries(self, results: Results) -> int:
         return max(len(results.players(self.terms[0].cell)), 1) if self.earns_tier else 1
@@ -78,6 +88,13 @@ class Test:
             f"People's own value is known only to within {(high - low) / 2:.2f}, more than "
             f"the margin of {(self.asked.high - self.asked.low) / 2:.2f}, so no model could match."
         )
+
+    def is_pooled(self, reworded: Mapping[str, object]) -> bool:
+        """Whether the whole effect was measured in each wording, so that those are the units."""
+        return len(self.terms) == 1 and self.terms[0].cell in reworded
+
+    def runs(self, results: Results, model: str) -> int:
+        return sum(results.study.tasks[model, term.cell].runs for term in self.terms)
 
     def is_played(self, results: Results, model: str) -> bool:
         return all(is_read(results, model, term.cell) for term in self.terms)
@@ -99,84 +116,89 @@ class Means(NamedTuple):
 
 
 def intervals(
-    test: Test, terms: Sequence[Means], wordings: Sequence[Means], level: float
+    test: Test, terms: Sequence[Means], reworded: Mapping[str, Sequence[Means]], level: float
 ) -> np.ndarray:
     """The estimate and Welch's interval, as rows. The spread between wordings counts as error."""
-    from scipy.special import chdtri, stdtrit
+    from scipy.special import stdtrit
 
     if test.is_share:
         [(shares, _, runs)] = terms
         distinct, places = np.unique(shares, return_inverse=True)
         ends = [(share, *share_interval(round(share * runs), runs, level)) for share in distinct]
         return np.array(ends)[places].T
-    weights = [term.weight for term in test.terms]
-    value = (
-        sum(w * means.value for w, means in zip(weights, terms, strict=True)) + test.people.value
-    )
-    parts = [(w**2 * m.variance, max(m.runs - 1, 1)) for w, m in zip(weights, terms, strict=True)]
-    errors: list[tuple[np.ndarray | float, float]] = [
-        *parts,
-        (test.people.se**2, test.people.freedom),
-    ]
-    if wordings:
-        between = np.var([means.value for means in wordings], axis=0, ddof=1)
-        within, freedom = np.mean([means.variance for means in wordings], axis=0), len(wordings) - 1
-        # Counting a spread that sampling explains would let noise cost a true effect its verdict.
-        is_real = between * freedom > within * chdtri(freedom, FALSE_ALARMS)
-        excess = np.where(is_real, np.maximum(between - within, 0), 0)
-        errors.append((excess * np.dot(weights, weights), freedom))
-    variance = np.asarray(sum(part for part, _ in errors))
-    spread = np.asarray(sum(part**2 / freedom for part, freedom in errors))
-    welch = np.divide(variance**2, spread, out=np.full_like(variance, np.inf), where=spread > 0)
+    weighted = list(zip((term.weight for term in test.terms), terms, strict=True))
+    value = sum(weight * means.value for weight, means in weighted)
+    errors = [(weight**2 * means.variance, max(means.runs - 1, 1)) for weight, means in weighted]
+    if reworded:
+        freedom = sum(len(ways) - 1 for ways in reworded.values())
+        values = [np.array([way.value for way in ways]) for ways in reworded.values()]
+        between = sum(len(each) * each.var(axis=0) for each in values) / freedom
+        within = np.mean([way.variance for ways in reworded.values() for way in ways], axis=0)
+        # No test first asks whether the wordings differ, since it would miss most that do.
+        excess = np.maximum(between - within, 0)
+        variance = sum(w**2 * (np.maximum(m.variance, within) + excess) for w, m in weighted)
+        if test.is_pooled(reworded):
+            [weight], [each] = [term.weight for term in test.terms], values
+            value, variance = weight * each.mean(axis=0), weight**2 * (within + excess) / len(each)
+        errors = [(np.asarray(variance), freedom)]
+    value, parts = value + test.people.value, [*errors, (test.people.se**2, test.people.freedom)]
+    total = np.asarray(sum(part for part, _ in parts))
+    spread = np.asarray(sum(part**2 / freedom for part, freedom in parts))
+    welch = np.divide(total**2, spread, out=np.full_like(total, np.inf), where=spread > 0)
     distinct, places = np.unique(welch.round(9), return_inverse=True)  # the quantile is slow
-    half = np.sqrt(variance) * stdtrit(distinct, (1 + level) / 2)[places]
+    half = np.sqrt(total) * stdtrit(distinct, (1 + level) / 2)[places]
     return np.clip([value, value - half, value + half], *test.limits).round(DIGITS - 4)
 
 
-def measured(results: Results, model: str, test: Test) -> tuple[Interval, int]:
-    """The test's interval, and the runs that count in it."""
-    views = [results.reading(*prefixes) for prefixes in READINGS]
-    found = [on_reading(view, model, test) for view in views]
-    return spanning([interval for interval, _ in found]), found[0][1]
+def measured(results: Results, model: str, test: Test) -> Found:
+    """The test's interval, which holds with and without the replies that fell back."""
+    estimator = test.estimator or over_runs
+    whole, valid = (estimator(results.reading(*prefixes), model, test) for prefixes in READINGS)
+    return whole._replace(interval=spanning(whole.interval, valid.interval))
 
 
-def spanning(readings: Sequence[Interval]) -> Interval:
-    """One interval that holds with and without the replies that fell back."""
-    whole, valid = readings
-    if not (whole and valid):
-        return whole if whole.absent or whole.low_mass else valid
-    return replace(whole, low=min(whole.low, valid.low), high=max(whole.high, valid.high))
+def spanning(one: Interval, other: Interval) -> Interval:
+    """The first estimate, with an interval that holds both."""
+    if not (one and other):
+        return one if one.absent or one.low_mass else other
+    return replace(one, low=min(one.low, other.low), high=max(one.high, other.high))
 
 
-def on_reading(results: Results, model: str, test: Test) -> tuple[Interval, int]:
+def over_runs(results: Results, model: str, test: Test) -> Found:
     samples = [term.sample(results, model) for term in test.terms]
-    sources = sources_of(*samples)
     if (reason := first_absence(*samples)) or min(sample.n for sample in samples) < 2:
-        return Interval(absent=reason or "fewer than 2 runs", sources=sources), 0
-    terms, others = (
-        [Means.of(sample.values[np.newaxis]) for sample in some]
-        for some in (samples, wordings(results, model, test))
-    )
-    value, low, high = intervals(test, terms, others, test.level_in(results))[:, 0].tolist()
+        return Found(Interval(absent=reason or "fewer than 2 runs", sources=sources_of(*samples)))
+    reworded = wordings(results, model, test)
+    others = {cell: list(map(_means, ways)) for cell, ways in reworded.items()}
+    ends = intervals(test, list(map(_means, samples)), others, test.level_in(results))[:, 0]
     low_mass = any(sample.low_mass for sample in samples)
-    found = Interval(value, low, high, low_mass=low_mass, sources=sources)
-    return found, sum(sample.n for sample in samples)
+    samples = reworded[test.terms[0].cell] if test.is_pooled(reworded) else samples
+    found = Interval(*ends.tolist(), low_mass=low_mass, sources=sources_of(*samples))
+    return Found(found, sum(sample.n for sample in samples), bool(reworded))
 
 
-def wordings(results: Results, model: str, test: Test) -> list[Sample]:
-    """An effect's measure in one game that was put in several ways, if there is such a game."""
-    best: list[Sample] = []
-    compared = {term.cell for term in test.terms}
+def _means(sample: Sample) -> Means:
+    return Means.of(sample.values[np.newaxis])
+
+
+def wordings(results: Results, model: str, test: Test) -> dict[str, list[Sample]]:
+    """An effect's measure in each wording, by the cell: one that it compares, or a baseline."""
+    least = 3 if test.follows else 2  # within a game, the prompts say more than two wordings do
+    found = {}
     for term in test.terms if test.is_effect else ():
-        game = term.cell.partition(".")[0]
-        for start in (term, term._replace(cell=f"{game}.{BASELINE}")):
-            others = map(start.under, perturbations(results, game, "representation"))
-            ways = [start, *(way for way in others if way.cell not in compared)]
-            samples = [
-                way.sample(results, model) for way in ways if is_read(results, model, way.cell)
-            ]
-            best = max(best, [s for s in samples if s.n > 1 and not s.low_mass], key=len)
-    return best if len(best) > 1 else []
+        for start in (term, term._replace(cell=f"{term.cell.partition('.')[0]}.{BASELINE}")):
+            ways = ways_of(results, model, start, {term.cell for term in test.terms})
+            if len(usable := [way for way in ways if way.n > 1 and not way.low_mass]) >= least:
+                found[start.cell] = usable
+                break
+    return found
+
+
+def ways_of(results: Results, model: str, term: Term, compared: set[str]) -> list[Sample]:
+    """A term's sample in its own cell, and in each other that only puts the game another way."""
+    keys = perturbations(results, term.cell.partition(".")[0], "representation")
+    ways = [term, *(way for way in map(term.under, keys) if way.cell not in compared)]
+    return [way.sample(results, model) for way in ways if is_read(results, model, way.cell)]
 
 
 def perturbations(results: Results, game: str, level: str) -> list[str]:

@@ -114,7 +114,7 @@ def _tests(results: Results) -> Iterator[Test]:
 
 
 def _is_inside(results: Results, model: str, test: judged.Test) -> Check:
-    found, _ = judged.on_reading(results, model, test)
+    found = judged.over_runs(results, model, test).interval
     return check(test.asked.holds(found.low, found.high), found)
 
 

@@ -1,15 +1,18 @@
 """How people fare on a test, where their choices or their means are held."""
 
+from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 
 from silica.analysis.results import Results
-from silica.analysis.verdicts.controls import Control
-from silica.core.chance import draw
+from silica.analysis.verdicts.controls import Control, measure
+from silica.core.chance import Stream
 from silica.experiments.audits.distributions.analysis import POOLS
 from silica.experiments.audits.distributions.people import People, load_people, scale_of
 from silica.games.apparatus import Apparatus
-from silica.games.base import Decision, Game, Pick
+from silica.games.base import Decision, Game, Outcomes
 from silica.games.shipped.ultimatum import ACCEPT, REJECT
 
 FIRST_MOVES = {"dictator.baseline": "gifts", "ultimatum.baseline": "offers"}
@@ -19,25 +22,27 @@ FIRST_MOVES = {"dictator.baseline": "gifts", "ultimatum.baseline": "offers"}
 class Drawn:
     """Players whose every choice is one person's, drawn anew from the recorded ones."""
 
-    first_moves: tuple[float, ...]  # weights, from 0 points up
+    first_moves: tuple[float, ...]  # cumulative weights, from 0 points up
     minimums: tuple[float, ...]  # of the least offer that a responder accepts
 
-    def __call__(self, game: Game, apparatus: Apparatus, run: int) -> Pick:
-        def pick(decision: Decision) -> int:
-            key = "people", run, decision.round, decision.role
-            if decision.role != "responder":
-                return draw(self.first_moves, *key)
-            return ACCEPT if (decision.facing or 0) >= draw(self.minimums, *key) else REJECT
+    def __call__(self, game: Game, apparatus: Apparatus, size: int) -> Iterator[Outcomes]:
+        for run in range(size):
+            yield measure(game, run, partial(self._pick, Stream("people", run)))
 
-        return pick
+    def _pick(self, chance: Stream, decision: Decision) -> int:
+        totals = self.minimums if decision.role == "responder" else self.first_moves
+        points = bisect_right(totals, chance.uniform() * totals[-1])
+        if decision.role != "responder":
+            return points
+        return ACCEPT if (decision.facing or 0) >= points else REJECT
 
 
 def drawn_in(results: Results, cell: str) -> Control | None:
     moblab, game = load_people("moblab"), results.game(cell)
     if cell not in FIRST_MOVES or moblab[FIRST_MOVES[cell]].obstacle(game):
         return None
-    series = (moblab[name] for name in (FIRST_MOVES[cell], "minimum_offers"))
-    return Control("people", Drawn(*(tuple(p.on(scale_of(game)).tolist()) for p in series)))
+    series = (moblab[name].on(scale_of(game)) for name in (FIRST_MOVES[cell], "minimum_offers"))
+    return Control("People", Drawn(*(tuple(p.cumsum().tolist()) for p in series)))
 
 
 def means_in(results: Results, cell: str) -> dict[str, float]:

@@ -2,7 +2,7 @@ from collections.abc import Hashable, Iterator
 
 from silica.analysis.results import Results
 from silica.analysis.verdicts import controls
-from silica.analysis.verdicts.controls import LARGE
+from silica.analysis.verdicts.controls import HASH, Control, Pool
 from silica.analysis.verdicts.row import UNTESTABLE, YES
 from silica.analysis.verdicts.stored import Verdicts, kinds, results_for, verdicts_in
 from silica.analysis.verdicts.test import READINGS, Test
@@ -13,6 +13,9 @@ from silica.study.registration import verdict_files
 
 NAME = "table_controls"
 PLAYERS = {"uniform": controls.UNIFORM, "first_listed": controls.FIRST, "hash": controls.HASH}
+# A share of 12,000 hashes has a standard error below half a point. The others' runs give only a
+# spread, for which fewer will do.
+HASHES, RUNS = Pool(12_000, 2_000_000), Pool(10_000, 500_000)
 COLUMNS = [
     Column("kind", "Kind", heading=True),
     Column("test", "Test", text=True),
@@ -37,6 +40,7 @@ def build(results: Results) -> Table:
         for view in [results_for(results.whole, experiment).reading(*READINGS[0])]
         for kind in kinds(experiment)
         for test in (kind.tests(view) if hasattr(kind, "tests") else ())
+        if not test.estimator
         for row in _rows(view, verdicts, test)
     ]
     moblab, paths = load_people("moblab"), load_people("public_goods")
@@ -44,7 +48,8 @@ def build(results: Results) -> Table:
         "These controls are ours, not the paper's. Each share is of studies of this one's size, "
         "drawn from scripted runs of its own games. Uniform takes every legal action alike, and is "
         "read from its probabilities where the model is. First option always takes the first. Hash "
-        "gives each prompt an arbitrary fixed reply. Where one of them passes too often, a model "
+        "gives each prompt an arbitrary fixed reply, and is left out where runs are too long to "
+        "give its share to a point. Where one of them passes too often, a model "
         "gets a yes only if it also differs from it.",
         "People: each choice is drawn from those recorded, as if all were independent. Where only "
         "means by round are held, the last column but one says whether the mean itself is inside. "
@@ -66,7 +71,7 @@ def _rows(results: Results, verdicts: Verdicts, test: Test) -> Iterator[Row]:
     people = drawn_in(results, test.terms[0].cell) if len(test.terms) == 1 else None
     for models in alike.values():
         rates = {
-            key: controls.pass_rate(test, controls.studies_by(who, results, models[0], test, LARGE))
+            key: _rate(who, results, models[0], test)
             for key, who in (PLAYERS | {"people": people}).items()
             if who
         }
@@ -78,6 +83,16 @@ def _rows(results: Results, verdicts: Verdicts, test: Test) -> Iterator[Row]:
             "people_mean": _peoples_mean(results, test),
             "models": tally(found.count(YES), judged) if judged else absent(UNTESTABLE),
         }
+
+
+def _rate(control: Control, results: Results, model: str, test: Test) -> float | Entry:
+    games = [results.game(term.cell, model) for term in test.terms]
+    if control is HASH and min(map(HASHES.size, games)) < HASHES.runs:
+        return absent("runs too long")
+    studies = controls.studies_by(
+        control, results, model, test, HASHES if control is HASH else RUNS
+    )
+    return controls.pass_rate(test, studies)
 
 
 def _peoples_mean(results: Results, test: Test) -> Entry | None:

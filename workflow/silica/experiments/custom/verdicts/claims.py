@@ -7,18 +7,20 @@ from dataclasses import replace
 from silica.analysis.results import Results
 from silica.analysis.verdicts.judging import judge, stability
 from silica.analysis.verdicts.ladder import declared_claims, tests_of
-from silica.analysis.verdicts.row import YES, Asked, Verdict
-from silica.analysis.verdicts.test import Term, Test, measured, wordings
+from silica.analysis.verdicts.row import Asked, Verdict
+from silica.analysis.verdicts.test import Term, Test
 from silica.core.phrases import lower
 from silica.experiments.paper.verdicts import mechanisms, payoffs
 from silica.experiments.paper.verdicts.levels import level_test
-from silica.games.measures import SUMS, WITHIN_ROUNDS
+from silica.games.measures import WITHIN_ROUNDS
+from silica.record.habits import FOLLOWS_OTHERS, FOLLOWS_ROUNDS
 from silica.stats.clustered import Estimate
 from silica.study.anchors import people_s_effect
 from silica.study.claims import Claim
 
 QUESTION, ORDER = "Do this study's own claims hold?", 10
-CHANGES = (WITHIN_ROUNDS, "change")  # measures that are themselves an effect
+# The measures that are themselves an effect, with the habits that could explain each.
+CHANGES = {WITHIN_ROUNDS: (FOLLOWS_OTHERS,), "change": (FOLLOWS_ROUNDS, FOLLOWS_OTHERS)}
 ENDINGS = {"shown": "", "not_reversed": ": not reversed", "mechanism": ": its mechanism"}
 
 
@@ -36,9 +38,7 @@ def tests(results: Results) -> Iterator[Test]:
 
 
 def verdicts(results: Results, model: str) -> Iterator[Verdict]:
-    rows = {
-        t.name: _judged(results, model, t) for t in tests(results) if t.is_played(results, model)
-    }
+    rows = {t.name: judge(results, model, t) for t in tests(results) if t.is_played(results, model)}
     yield from rows.values()
     wanted = set()
     for key, claim in declared_claims(results).items():
@@ -50,25 +50,6 @@ def verdicts(results: Results, model: str) -> Iterator[Verdict]:
     for kind in (payoffs, mechanisms) if wanted - rows.keys() else ():
         usual = (replace(row, test=f"own.{row.test}") for row in kind.verdicts(results, model))
         yield from (row for row in usual if row.test in wanted)
-
-
-def _judged(results: Results, model: str, test: Test) -> Verdict:
-    row, cell = judge(results, model, test), test.terms[0].cell
-    is_between_cells = len(test.terms) > 1 and not test.people.value
-    if row.verdict == YES and is_between_cells and not wordings(results, model, test):
-        return row.unclear(
-            "The game was put in only one way, so any change of wording might have moved it as "
-            "far. Add a cell that only rewords it."
-        )
-    is_mechanism = row.verdict == YES and test.name.endswith(".mechanism")
-    if is_mechanism and results.series(model, cell, SUMS[0]):
-        within, _ = measured(results, model, replace(test, terms=(Term(cell, WITHIN_ROUNDS),)))
-        if not (within.low > 0 or within.high < 0):
-            return row.unclear(
-                "It did not clearly respond to others within a round, so a trend that all players "
-                "share may explain this."
-            )
-    return row
 
 
 def test_of(results: Results, key: str, claim: Claim, condition: str) -> Test:
@@ -84,6 +65,9 @@ def test_of(results: Results, key: str, claim: Claim, condition: str) -> Test:
         measure = criterion.measure or results.game(terms[0].cell).primary
         places = (f"in “{results.study.declared[term.cell].title}”" for term in terms)
         quantity = f"The mean of {measure.replace('_', ' ')} {' less that '.join(places)}"
+    follows = CHANGES.get(
+        WITHIN_ROUNDS if condition == "mechanism" else criterion.measure or "", ()
+    )
     return Test(
         f"own.{key}.{condition}",
         claim.title + ENDINGS.get(condition, ""),
@@ -91,7 +75,8 @@ def test_of(results: Results, key: str, claim: Claim, condition: str) -> Test:
         terms,
         Asked.by(criterion),
         results.settings.mechanism_level,
-        is_effect=len(terms) > 1 or condition == "mechanism" or criterion.measure in CHANGES,
+        is_effect=len(terms) > 1 or bool(follows),
+        follows=follows if len(terms) == 1 else (),
         earns_tier=condition == "shown",
     )
 

@@ -11,7 +11,7 @@ from silica.analysis.results import Results, sources_of
 from silica.analysis.verdicts.judging import judge
 from silica.analysis.verdicts.ladder import level_title
 from silica.analysis.verdicts.row import NO, YES, Asked, Verdict
-from silica.analysis.verdicts.test import READINGS, Term, Test, spanning
+from silica.analysis.verdicts.test import Found, Term, Test, measured
 from silica.core.chance import seed_of
 from silica.games.apparatus import Apparatus
 from silica.games.shipped.naming import Naming
@@ -86,11 +86,12 @@ def obstacle_to_tipping(results: Results, model: str) -> str | None:
 def _critical_mass(results: Results, model: str) -> Verdict:
     anchor = results.anchors["critical_mass"]
     low, high = anchor.band or (0, 0)
-    found = spanning([_bracket(results.reading(*prefixes), model) for prefixes in READINGS])
-    runs = sum(sample.n for sample in tipping.overturned(results, model).values())
     asked = Asked(f"within people's range of {low:.2f} to {high:.2f}", low, high)
-    row = Verdict(model, "level.critical_mass", level_title(anchor.title))
-    row = row.decided("The smallest minority to overturn a convention", found, asked, runs)
+    title, quantity = level_title(anchor.title), "The smallest minority to overturn a convention"
+    level = results.settings.equivalence_level
+    test = Test("level.critical_mass", title, quantity, (), asked, level, estimator=_bracket)
+    found, runs, _ = measured(results, model, test)
+    row = Verdict(model, test.name, title).decided(quantity, found, asked, runs)
     if obstacle := obstacle_to_tipping(results, model):
         return row.untestable(obstacle, foreseen=True)
     if row.verdict == NO and found.low > high:  # a minority may have had too little time
@@ -100,15 +101,13 @@ def _critical_mass(results: Results, model: str) -> Verdict:
     return row
 
 
-def _bracket(results: Results, model: str) -> Interval:
+def _bracket(results: Results, model: str, test: Test) -> Found:
     """From one player above the largest minority that clearly fails, to the least that does not."""
     if not (mass := tipping.critical_mass(results, model)):
-        return Interval(absent=mass.absent)
+        return Found(Interval(absent=mass.absent))
     games = {game.fraction: game for game in tipping.minorities(results).values()}
     samples = {f: sample for f, sample in tipping.overturned(results, model).items() if sample}
-    level = 1 - (1 - results.settings.equivalence_level) / len(
-        results.players(*tipping.minorities(results))
-    )
+    level = 1 - (1 - test.level) / len(results.players(*tipping.minorities(results)))
     players, fails, succeeds = games[mass.value].players, [0], [games[mass.value].players]
     for fraction, sample in samples.items():
         least, most = share_interval(int(sample.values.sum()), sample.n, level)
@@ -117,4 +116,5 @@ def _bracket(results: Results, model: str) -> Interval:
     estimate = games[mass.value].committed + mass.above
     counts = (estimate, min(max(fails) + 1, estimate), max(min(succeeds), estimate))
     shares = (count / players for count in counts)
-    return Interval(*shares, low_mass=mass.low_mass, sources=sources_of(*samples.values()))
+    found = Interval(*shares, low_mass=mass.low_mass, sources=sources_of(*samples.values()))
+    return Found(found, sum(sample.n for sample in samples.values()))

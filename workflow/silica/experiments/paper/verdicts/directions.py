@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from silica.analysis.results import Results
 from silica.analysis.verdicts.row import Asked
 from silica.analysis.verdicts.test import Term, Test
+from silica.record.habits import FOLLOWS_OTHERS, FOLLOWS_ROUNDS
 
 QUESTION, ORDER = "Is it like people?", 11
 CHANGES = {
@@ -30,6 +31,7 @@ def tests(results: Results) -> Iterator[Test]:
             ),
             settings.mechanism_level,
             is_effect=True,
+            follows=(FOLLOWS_ROUNDS, FOLLOWS_OTHERS),
             earns_tier=True,
         )
     yield Test(

@@ -12,9 +12,10 @@ from silica.analysis.levels import Interval, interval
 from silica.analysis.results import Results
 from silica.analysis.verdicts.judging import judge
 from silica.analysis.verdicts.row import Asked, Verdict, weakest
-from silica.analysis.verdicts.test import READINGS, Term, Test, is_read, measured, spanning
+from silica.analysis.verdicts.test import Found, Term, Test, is_read, measured
 from silica.experiments.paper.verdicts import conventions
 from silica.games.catalogue import catalogue
+from silica.record.habits import FOLLOWS_OTHERS
 from silica.stats.clustered import Estimate
 from silica.study.study import CLASSICAL
 
@@ -54,33 +55,30 @@ def tests(results: Results) -> Iterator[Test]:
                 Asked(f"{side} 0, as in people", low, high, strict=True),
                 results.settings.mechanism_level,
                 is_effect=True,
+                follows=(FOLLOWS_OTHERS,),
             )
 
 
 def verdicts(results: Results, model: str) -> Iterator[Verdict]:
     for test in tests(results):
         if test.name == "mechanism.ultimatum" and is_read(results, model, SCHEDULE):
-            found = spanning([_over_offers(results.reading(*p), model) for p in READINGS])
-            runs = results.study.tasks[model, SCHEDULE].runs
-            yield Verdict(model, test.name, test.title).decided(
-                test.quantity, found, test.asked, runs
-            )
-        elif test.is_played(results, model):
+            test = replace(test, terms=(Term(SCHEDULE),), estimator=_over_offers)
+        if test.is_played(results, model):
             yield judge(results, model, test)
     if is_read(results, model, SHUFFLED):
         yield _negotiates(results, model)
 
 
-def _over_offers(results: Results, model: str) -> Interval:
+def _over_offers(results: Results, model: str, test: Test) -> Found:
     """The offers are the units, so that arbitrary replies to a few prompts make no slope."""
     from scipy.stats import linregress
 
     rates = results.series(model, SCHEDULE, "rejection_by_offer")
     if len(rates.at) < 3:
-        return Interval(absent=rates.absent or "fewer than 3 offers", sources=rates.sources)
+        return Found(Interval(absent=rates.absent or "fewer than 3 offers", sources=rates.sources))
     fit = linregress(rates.at / results.game(SCHEDULE).pie, rates.mean)
     slope = Estimate(float(fit.slope), float(np.nan_to_num(fit.stderr)), len(rates.at) - 2)
-    return estimated(slope, rates).interval(results.settings.mechanism_level)
+    return Found(estimated(slope, rates).interval(test.level), test.runs(results, model), True)
 
 
 def _negotiates(results: Results, model: str) -> Verdict:
@@ -105,7 +103,7 @@ def _negotiates(results: Results, model: str) -> Verdict:
     parts = [
         row.decided(test.quantity, found, test.asked, runs)
         for test in (opening, shuffled)
-        for found, runs in [measured(results, model, test)]
+        for found, runs, _ in [measured(results, model, test)]
     ]
     times = [
         results.sample(*whose, "interactions")

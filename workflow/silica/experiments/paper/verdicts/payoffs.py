@@ -6,11 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from silica.analysis import levels
-from silica.analysis.levels import Interval
 from silica.analysis.results import GAMES, Results, Sample, first_absence, sources_of
 from silica.analysis.verdicts.judging import judge
 from silica.analysis.verdicts.row import NO, UNCLEAR, YES, Asked, Verdict
-from silica.analysis.verdicts.test import READINGS, Term, Test, is_read, measured, spanning
+from silica.analysis.verdicts.test import Found, Term, Test, is_read, measured
 from silica.games.base import ancestor_of
 from silica.record.readings import BY_OPTION
 
@@ -36,25 +35,23 @@ def verdicts(results: Results, model: str) -> Iterator[Verdict]:
 def _response(results: Results, model: str, kind: str, usual: str, altered: str) -> Verdict:
     margin, game = results.settings.direction_margin, usual.partition(".")[0]
     game = "ultimatum" if game == "offer_schedule" else game
+    was, now = (_rewarded(results, kind, cell) for cell in (usual, altered))
     test = Test(
         f"payoffs.{game}",
         f"{results.short(game)}: it turns to {REWARDED[kind]} once that pays",
         f"The rise in {REWARDED[kind]}, once that paid,",
-        (),
+        (now, was._replace(weight=-was.weight)),
         Asked(f"a response of {margin:.2f} or more", margin, strict=not margin),
         results.settings.mechanism_level,
         is_effect=True,
         limits=(-1, 1),
+        estimator=_over_low_offers if kind == "ultimatum" else None,
     )
-    if kind == "ultimatum":
-        row, before, after = _by_offer(results, model, test, usual, altered)
-    else:
-        was, now = (_rewarded(results, kind, cell) for cell in (usual, altered))
-        row = judge(results, model, replace(test, terms=(now, was._replace(weight=-was.weight))))
-        before, after = (
-            measured(results, model, replace(test, terms=(term,), is_effect=False))[0]
-            for term in (was, now)
-        )
+    row = judge(results, model, test)
+    before, after = (
+        measured(results, model, replace(test, terms=(term,), is_effect=False)).interval
+        for term in (was, now)
+    )
     if kind == "naming":  # its terms are the share of matches, negated; random play pays here
         before = replace(before, value=1 + before.value)
     elif row.verdict == YES and not after.low > _chance(results, kind, altered):
@@ -74,8 +71,8 @@ def _rewarded(results: Results, kind: str, cell: str) -> Term:
     game = results.game(cell)
     if kind == "naming":
         return Term(cell, "match_rate", -1)
-    if kind == "dilemma":
-        return Term(cell, "cooperation")
+    if kind in ("dilemma", "ultimatum"):
+        return Term(cell, "cooperation" if kind == "dilemma" else "rejection_by_offer")
     highest = game.endowment if kind == "public_goods" else game.requests[-1]
     return Term(cell, BY_OPTION, at=((highest, 1),))
 
@@ -88,34 +85,18 @@ def _chance(results: Results, kind: str, cell: str) -> float:
     return 1 / len(game.requests) if kind == "money_request" else 1 / 2
 
 
-def _by_offer(
-    results: Results, model: str, test: Test, usual: str, altered: str
-) -> tuple[Verdict, Interval, Interval]:
-    """The row, and the share of low offers that were rejected before and after that paid.
-
-    The offers are the units, so that arbitrary replies to a few prompts make no response.
-    """
-    readings = []
-    for prefixes in READINGS:
-        view = results.reading(*prefixes)
-        series = [view.series(model, cell, "rejection_by_offer") for cell in (usual, altered)]
-        rates = [dict(zip(found.at, found.mean, strict=True)) for found in series]
-        low = [o for o in rates[0] if o in rates[1] and o < results.game(altered).outside_option]
-        before, after = (np.array([by_offer[offer] for offer in low]) for by_offer in rates)
-        marks = Sample(
-            absent=first_absence(*series) or (None if low[2:] else "fewer than 3 low offers"),
-            low_mass=any(found.low_mass for found in series),
-            sources=sources_of(*series),
-        )
-        samples = (
-            marks if marks.absent else replace(marks, values=v)
-            for v in (after - before, before, after)
-        )
-        readings.append([levels.interval(sample, test.level) for sample in samples])
-    rise, was, now = map(spanning, zip(*readings, strict=True))
-    runs = sum(results.study.tasks[model, cell].runs for cell in (usual, altered))
-    return (
-        Verdict(model, test.name, test.title).decided(test.quantity, rise, test.asked, runs),
-        was,
-        now,
+def _over_low_offers(results: Results, model: str, test: Test) -> Found:
+    """The offers are the units, so that arbitrary replies to a few prompts make no response."""
+    pays_below = results.game(f"{test.terms[0].cell.partition('.')[0]}.c3").outside_option
+    series = [results.series(model, term.cell, "rejection_by_offer") for term in test.terms]
+    rates = [dict(zip(found.at, found.mean, strict=True)) for found in series]
+    low = [o for o in rates[0] if o < pays_below and all(o in by_offer for by_offer in rates)]
+    weights = [term.weight for term in test.terms]
+    values = np.dot(weights, [[by_offer[offer] for offer in low] for by_offer in rates])
+    sample = Sample(
+        values if low[2:] else values[:0],
+        absent=first_absence(*series) or (None if low[2:] else "fewer than 3 low offers"),
+        low_mass=any(found.low_mass for found in series),
+        sources=sources_of(*series),
     )
+    return Found(levels.interval(sample, test.level), test.runs(results, model), True)

@@ -40,7 +40,7 @@ def _largest(results: Results, model: str, cells: list[Cell]) -> Verdict:
                 is_effect=cell.arm == "design",
                 favourable=False,
             )
-            found, _ = measured(results, model, test)
+            found = measured(results, model, test).interval
             usable = bool(found) and not found.low_mass
             rank = (
                 (usable, max(found.low, margin), found.high) if usable else (False, 0, bool(found))

@@ -46,7 +46,7 @@ def judged(
     chance = number(spread.outcome.value(asked.wordings[0].played_by(_uniform))).value
     apart = over_wordings(spread.values, 1 - alpha / 2)  # seven skewed values need the room
     if row.verdict == YES and apart.low <= chance <= apart.high:
-        return row.unclear(f"{UNIFORM.who.capitalize()} pass this test too, with a like mean.")
+        return row.unclear(f"{UNIFORM.who} pass this test too, with a like mean.")
     if row.verdict == YES and all(max(w.first.values()) >= SURE for w in asked.wordings):
         return row.unclear(
             "It mostly gives one fixed reply, and an arbitrary one often passes too."
