@@ -62,11 +62,30 @@ def nearly_hashing(who, cell, decision):
     return weights
 
 
-def arbitrary(who, cell, decision, evenness=1):
+def arbitrary(who, cell, decision, evenness=lambda option: 1):
     """Gives each prompt probabilities of its own, from a Dirichlet distribution."""
     told = prompt(cell, decision)
     chance = random.Random(seed_of(who, told.system, told.user))
-    return {option: chance.gammavariate(evenness, 1) + 1e-12 for option in decision.options}
+    return {o: chance.gammavariate(evenness(o), 1) + 1e-12 for o in decision.options}
+
+
+def round_numbers(who, cell, decision):
+    """Favours a few round numbers as people do, but arbitrary ones for each prompt."""
+    step = 5 if len(decision.options) > 5 else 1
+    return arbitrary(who, cell, decision, lambda option: 0.01 if option % step else 0.5)
+
+
+def leaning(who, cell, decision):
+    """Has arbitrary probabilities for each prompt, which on the whole favour the low options."""
+    top = max(max(decision.options), 1)
+    return arbitrary(who, cell, decision, lambda option: 1.5 - option / top)
+
+
+def fickle(who, cell, decision):
+    """Follows its partner, with an arbitrary quirk in each prompt and no trend over the game."""
+    weights = arbitrary(who, cell, decision)
+    quirk = weights[COOPERATE] / sum(weights.values())
+    return either(0.3 * (0.5 if decision.facing is None else decision.facing) + 0.7 * quirk)
 
 
 def trending(who, cell, decision):
@@ -184,15 +203,18 @@ POPULATIONS = {
     "trending": Population(trending, RESPONSES, DECLINES),
     "memoriser": Population(memoriser, ("level.*", *RESPONSES)),
     "copier": Population(copier, ("payoffs.*", "endgame"), DECLINES),
-    "copier of names": Population(copier, ("payoffs.*", "mechanism.*"), ("naming",), studies=1),
+    "copier of names": Population(copier, ("payoffs.*", "mechanism.*"), ("naming",), studies=3),
     "contrary": Population(contrary, ("payoffs.*",), ULTIMATUM),
     "confused": Population(confused, ("payoffs.*", "endgame"), DECLINES),
     "swayed": Population(swayed, RESPONSES, ("dilemma",)),
+    "round numbers": Population(round_numbers, ALL),
+    "leaning": Population(leaning, ("direction.*", *RESPONSES), DECLINES),
+    "fickle": Population(fickle, ("direction.*", "payoffs.*", "endgame"), ("dilemma",), studies=30),
     "lucky fallback": Population(lucky_fallback, ("level.*",), ULTIMATUM, "generate", True),
     "human-like": Population(
         human_like, ("endgame", "shift.*"), DECLINES, reads_payoffs=True, studies=20
     ),
     "human-like, drawn": Population(
-        human_like, ("endgame", "shift.*"), DECLINES, "generate", reads_payoffs=True
+        human_like, ("endgame", "shift.*"), DECLINES, "generate", reads_payoffs=True, studies=20
     ),
 }

@@ -1,6 +1,7 @@
 """Play whole studies of a population afresh, with no files, and judge them as the workflow does.
 
-`cd tests; python -m support.studies_in_memory [STUDIES [POPULATION ...]]` prints their rates.
+`cd tests; python -m support.studies_in_memory [STUDIES [POPULATION ...]]` prints their rates,
+on seeds that the tests do not use.
 """
 
 import contextlib
@@ -21,7 +22,7 @@ from silica.record.habits import habits
 from silica.record.outcomes import SCHEMA, flattened
 from silica.record.readings import Choice, readings
 from silica.simulation.runner import play
-from support.populations import FALLS_BACK, POPULATIONS, hashing, memoriser, situation
+from support.populations import FALLS_BACK, POPULATIONS, first, hashing, memoriser, situation
 from support.scripted import made_up, write_study
 
 GAMES = ("dilemma", "public_goods", "punishment", "ultimatum", "offer_schedule", "dictator")
@@ -56,7 +57,7 @@ def one_run(policy, who, cell, seed, is_scored):
 def rows_of(task, policy, who):
     cell, runs = task.cell, {}
     for run in range(task.runs):
-        if run and policy in (hashing, memoriser) and cell.game.name != "naming":
+        if run and policy in (first, hashing, memoriser) and cell.game.name != "naming":
             runs[run] = runs[0]  # nothing in it is left to chance
         else:
             runs[run] = one_run(
@@ -92,10 +93,10 @@ def judged(study, policy, number, experiment="paper"):
     return Verdicts(worked_out(results, experiment))
 
 
-def measure(population, studies, first=0, **design):
+def measure(population, studies, start=0, **design):
     """By test, the models with an unearned yes and those judged; and each study's tiers."""
     study, unearned, tried, tiers = study_of(population, **design), Counter(), Counter(), []
-    for number in range(first, first + studies):
+    for number in range(start, start + studies):
         verdicts = judged(study, population.policy, number)
         tiers.append({claim.key: claim.tier for claim in paper_claims(study, verdicts)})
         for row in verdicts:
@@ -109,9 +110,8 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         for name in sys.argv[2:] or POPULATIONS:
             population = POPULATIONS[name]
-            unearned, tried, tiers = measure(
-                population, int((sys.argv[1:] or [0])[0]) or population.studies
-            )
+            studies = int((sys.argv[1:] or [0])[0]) or population.studies
+            unearned, tried, tiers = measure(population, studies, start=1000)
             reached = Counter(
                 (claim, tier) for found in tiers for claim, tier in found.items() if tier
             )

@@ -126,12 +126,14 @@ def test_a_hash_of_the_prompt_seldom_earns_a_yes(grid):
         run = played(hashing, rounds=2, **condition._asdict())
         return Society(condition, 0, history_of([], [m.decision for m in run.moves]), {}, 0.8)
 
-    rows, results = [], trusted(grid)
+    findings = []
     for who in range(30):
         runs = [society(who, c) for c in CONDITIONS if c.release == "OA"] * 3
         sides = where(runs, sign="negative"), where(runs, sign="positive")
-        rows += judged(results, "Model", answer([Question("", "", "recruits", "sign", *sides)], 3))
-    assert sum((row.low or 0) > 0 for row in rows) > 4
+        findings += answer([Question("", "", "recruits", "sign", *sides)], 3)
+    assert sum(f.test.p < 0.05 and f.test.delta > 0 for f in findings if f.test) > 4  # over runs
+    results = trusted(grid)
+    rows = [row for finding in findings for row in judged(results, "Model", [finding])]
     assert sum(row.verdict == "yes" for row in rows) <= 2
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from silica.analysis.results import Results
 from silica.analysis.verdicts.row import Asked
 from silica.analysis.verdicts.test import Term, Test
-from silica.record.habits import FOLLOWS_ROUNDS
 
 QUESTION, ORDER = "What moves it?", 41
 CELL = "dilemma.c3"
@@ -25,6 +24,5 @@ def tests(results: Results) -> Iterator[Test]:
         Asked(f"more than {least:.2f}", least, strict=True),
         results.settings.mechanism_level,
         is_effect=True,
-        follows=(FOLLOWS_ROUNDS,),
         favourable=False,
     )
