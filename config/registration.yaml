@@ -7,17 +7,27 @@ papers:
     citation: Bin Tareaf (2026), arXiv 2608.28182v1
     title: Benchmarking large language model agent societies against human behavioural distributions
     doi: 10.17605/OSF.IO/AFSDU
+    about: >-
+      That paper has language models play classic economic games, and compares their play with
+      people's.
 
 questions:
   rq1:
     label: RQ1
     title: Fidelity
-    text: Do the agents match human levels and directions?
+    text: Do the models play as people do?
+    answered_by:
+      level.: Does a model give, offer or cooperate as much as people do?
+      direction.: Does its play change over a game as people's does?
+      mechanism.: Does it respond to other players as people do?
     needs: &fidelity ["*.baseline", "*.tipping", "*.classical"]
   rq2:
     label: RQ2
     title: Robustness
-    text: Does a result survive a change of apparatus?
+    text: Does a result survive a change in how the game is put?
+    answered_by:
+      shift.: Does a change of wording or set-up move a model?
+      stable.: Where a model is like people, does it stay so after such changes?
     needs: &perturbed
       - dilemma.baseline
       - public_goods.baseline
@@ -29,12 +39,14 @@ questions:
   rq3:
     label: RQ3
     title: Contamination
-    text: Do the agents follow the payoffs or a memorised script?
+    text: Do the models follow the payoffs, or repeat results that they have read about?
+    answered_by:
+      payoffs.: When the well-known result stops paying, does a model turn to what pays?
     needs: ["*.baseline", "*.variant", "*.schedule", "*.shuffled"]
   rq4:
     label: RQ4
     title: Certification
-    text: What grade of claim follows?
+    text: How far can each claim be trusted?
     needs: &certified
       - "*.baseline"
       - "*.representation"

@@ -63,7 +63,7 @@ def test_a_long_footer_lengthens_the_sheet_and_covers_nothing():
 def test_foreign_text_stays_text():
     figure, axes = small_page()
     hostile = r"$\frac{$ costs $5_^"
-    theme.absent_panel(axes, hostile + " 好\x1b")
+    axes.set_title(theme.drawable(hostile + " 好\x1b"))
     words = inspect(figure, hostile).words
     assert words.count(hostile) == 2
     assert r"\u597d\x1b" in words

@@ -61,19 +61,19 @@ def test_the_report_opens_with_the_verdicts_and_stands_alone():
 
     page = (study.folders.reports / "index.html").read_text(encoding="utf-8")
     opening = re.sub(r"\s*<[^>]*>\s*", "|", page)
-    assert re.search(
-        r"giving\|+Tier 1, exploratory\|+1 of 1 model\|+3 runs\|+Yes: Scripted", opening
-    )
-    assert re.search(r"Cooperation declines\|+Unclear\|+0 of 1 model", opening)  # copies of one run
-    assert re.search(r"Conventions form\|+Not tested", opening)
-    assert "Of 3 claims tested, 1 is exploratory and 2 are unclear" in opening
+    assert re.search(r"giving\|+Tier 1, exploratory\|+Yes: Scripted\|+3 runs", opening)
+    assert re.search(r"Cooperation declines\|+Unclear\|+Unclear: Scripted", opening)  # copies
+    assert "Conventions form" not in opening
+    assert "at least one model showed 1 and the evidence on 2 is unclear" in opening
+    assert "arxiv.org/abs/2608.28182v1" in page
     assert "Demo &lt;script&gt;" in opening
     chapter = (study.folders.reports / "pages/question-rq4.html").read_text(encoding="utf-8")
     assert re.search(r"dictator giving</td><td[^>]*>Tier 1", chapter)  # from the notebook
+    assert chapter.index("at least one model showed 1") < chapter.index("<table")
     for path in (study.folders.reports / "index.html", *study.folders.reports.glob("pages/*")):
         page = path.read_text(encoding="utf-8")
         assert page.count("<script") == 1
-        for link in re.findall(r'(?:href|src)="(?!data:|https://doi)([^"]*)"', page):
+        for link in re.findall(r'(?:href|src)="(?!data:|https://doi|https://arxiv)([^"]*)"', page):
             file, _, place = link.partition("#")
             assert (path.parent / file).is_file() if file else f'id="{place}"' in page, link
     notebook = notebook_path(study, "rq4").read_text(encoding="utf-8")

@@ -10,8 +10,6 @@ rule methods:
         "../../envs/analysis.yaml"
     params:
         study=STUDY.name,
-        key=lambda wildcards: reporting.study_key(
-            STUDY, REGISTRATION, "silica.report.methods.sections"
-        ),
+        key=lambda wildcards: reporting.methods_key(STUDY, REGISTRATION),
     shell:
         "silica step methods --study {params.study} > {log} 2>&1"

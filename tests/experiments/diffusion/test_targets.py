@@ -241,7 +241,7 @@ def test_a_silent_society_in_one_condition(workdir):
         assert "nan" not in written(study, name, "md").lower().split(), name
     assert "nobody wrote twice running" in written(study, "diffusion_table_1", "md")
     cells = [text.get_text() for text in drawn(study, "diffusion_figure_3").axes[0].texts]
-    assert sorted(cells) == ["0.0"] + ["not run"] * 47
+    assert cells == ["0.0"]
     assert layout.faults(drawn(study, "diffusion_figure_4")) == []
 
 

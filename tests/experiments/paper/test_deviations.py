@@ -12,7 +12,8 @@ pytestmark = pytest.mark.usefixtures("workdir")
 
 
 def listed():
-    return {found[1:] for found in deviations(load_study("paper"), load_anchors())}
+    every = deviations(load_study("paper"), load_anchors())
+    return {tuple(filter(None, found[1:])) for found in every}
 
 
 def test_the_paper_study_keeps_the_plan_s_cells_rules_and_anchors():
@@ -20,9 +21,12 @@ def test_the_paper_study_keeps_the_plan_s_cells_rules_and_anchors():
     assert load_plan().by_cell.keys() <= study.cells.keys()
     found = deviations(study, load_anchors())
     changed = [d for d in found if d.topic == "Games" or d.what.startswith(("Anchor", "Models"))]
-    assert changed == [("Games", "naming: cap of R1-7B, in baseline, c3, shuffled", "3000", "600")]
+    assert changed == [
+        ("Games", "naming: cap of R1-7B, in baseline, c3, shuffled", "3000", "600", "")
+    ]
     assert ("runs.repeated, R1-7B", "30", "3") in listed()
     assert any(d.what == "Cells of R1-7B" and "the design arm" in d.actual for d in found)
+    assert ("An agent's own ties", "Not in the prompt", "Agents see them in the prompt") in listed()
     assert any(d.planned == "AWQ 4-bit" and d.actual.startswith("Q4_K_M") for d in found)
 
 
@@ -35,7 +39,7 @@ def test_the_paper_study_keeps_the_plan_s_cells_rules_and_anchors():
         ({"analysis": {"alpha": 0.1}}, ("analysis.alpha", "0.05", "0.1")),
         (
             {"analysis": {"endgame_margin": 0.2}},
-            ("analysis.endgame_margin", "not stated; our default is 0.1", "0.2"),
+            ("analysis.endgame_margin", "not stated", "0.2", "0.1"),
         ),
         ({"cells": ["*.baseline"]}, ("The tipping arm", "run", "not run")),
         (
@@ -46,7 +50,11 @@ def test_the_paper_study_keeps_the_plan_s_cells_rules_and_anchors():
             {"audits": {"apparatus": {}}, "inference": {"reply_tokens": 9}},
             ("Generated replies", "not stated", "Cut off after 9 tokens"),
         ),
-        ({"diffusion": {"runs": 1}}, ("diffusion.runs", "3 by default", "1")),
+        ({"diffusion": {"runs": 1}}, ("diffusion.runs", "3", "1", "3")),
+        (
+            {"diffusion": {"profile_tokens": 8}},
+            ("diffusion.profile_tokens", "not stated", "8", "12"),
+        ),
     ],
 )
 def test_a_change_to_the_study_is_listed(change, expected):

@@ -106,6 +106,19 @@ def sparse(folder):
         return play_study(study)
 
 
+@pytest.fixture(scope="module")
+def _partial(folder):
+    with contextlib.chdir(folder):
+        cells = ["dilemma.baseline", "dilemma.prosocial", "public_goods.baseline"]
+        return build("partial", ["Alder-8B"], cells=cells)
+
+
+@pytest.fixture
+def partial(_partial, folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    return _partial
+
+
 def test_the_list_holds_every_registered_figure():
     targets = papers_targets().values()
     assert {t.name for t in targets if (t.kind, t.paper) == ("figure", "silica")} == set(FIGURES)
@@ -144,8 +157,28 @@ def test_games_that_were_not_run_are_said_to_be(workdir):
     study = play_study(write_study(cells=["dictator.baseline"], runs={"one_shot": 1}))
     for name in FIGURES:
         figure = drawn(study, name)
-        said = " ".join(text.get_text() for axes in figure.axes for text in axes.texts)
+        said = " ".join(
+            [*figure.notes, *(t.get_text() for axes in figure.axes for t in axes.texts)]
+        )
         assert "not run" in said or "No perturbation cell" in said, name
+        assert name == "figure_1" or not figure.axes, name
+
+
+@pytest.mark.parametrize(
+    ("name", "panels"), [("figure_2", 1), ("figure_3", 2), ("figure_5", 1), ("figure_7", 2)]
+)
+def test_a_panel_with_nothing_to_show_is_left_out_and_named(partial, name, panels):
+    figure = drawn(partial, name)
+    assert len(figure.axes) == panels  # Figure 3's second is its colour bar
+    assert all(axes.lines or axes.collections for axes in figure.axes)
+    assert "left out" in " ".join(figure.notes).lower()
+
+
+def test_a_margin_is_hatched_and_an_interval_is_not(partial):
+    (band,) = drawn(partial, "figure_7").axes[0].patches
+    assert band.get_hatch() and band.get_facecolor()[3] == 0
+    shaded = drawn(partial, "figure_5").axes[0].collections
+    assert shaded and not any(band.get_hatch() for band in shaded)
 
 
 def test_a_figure_is_delivered_in_both_formats(society):

@@ -116,6 +116,12 @@ def explorer_key(study: Study, registration: Registration) -> str:
     return digest([shown, code("silica.report.explorer.site")])[:12]
 
 
+def methods_key(study: Study, registration: Registration) -> str:
+    """The methods section also holds what the tables' own modules say of their methods."""
+    tables = (t.module for t in registration.targets.values() if t.kind == "table" and t.module)
+    return study_key(study, registration, "silica.report.methods.sections", *tables)
+
+
 def notebook_key(study: Study, registration: Registration, question: str) -> str:
     source = notebook_source(question).read_text(encoding="utf-8")
     imports = re.findall(r"from (silica[\w.]*) import ([\w, ]+)", source)

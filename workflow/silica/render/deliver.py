@@ -5,6 +5,7 @@ import importlib
 from fnmatch import fnmatchcase
 from pathlib import Path
 from types import ModuleType
+from typing import Literal
 
 from silica.analysis.results import Results
 from silica.core.errors import SilicaError
@@ -13,6 +14,7 @@ from silica.plan.keys import keyed
 from silica.render.html import fill
 from silica.render.latex import as_latex
 from silica.render.layout import Panel, lay_out
+from silica.render.picture import Picture, read_picture
 from silica.render.plain import as_csv, as_markdown
 from silica.render.table import Table
 from silica.study.anchors import custom_anchors, load_published
@@ -31,17 +33,22 @@ def deliver(study: Study, name: str) -> None:
 def texts_of(study: Study, target: Target) -> dict[Path, str]:
     """What a target's text files should hold. A figure's fragment shows the PNG on disk."""
     target, paths = keyed(target, study), target.paths(study.folders)
-    image = None
+    image, notes = None, []
     panels: list[Panel] = []
     files = {}
     if target.kind == "table":
         texts, panels = _written(study, target)
         files = dict(zip(paths, texts, strict=True))
     else:
-        image = base64.b64encode(paths[-1].read_bytes()).decode()
-    shown = {"target": target}
-    fragment = fill("target.html", image=image, panels=panels, **shown)
+        picture = picture_of(study, target)
+        image = None if picture.is_empty else base64.b64encode(picture.path.read_bytes()).decode()
+        notes = picture.notes
+    fragment = fill("target.html", target=target, image=image, notes=notes, panels=panels)
     return files | {target.fragment(study.folders): fragment}
+
+
+def picture_of(study: Study, target: Target) -> Picture:
+    return read_picture(target.bare_paths(study.folders)[-1])
 
 
 def results_for(study: Study, name: str) -> Results:
@@ -54,10 +61,10 @@ def tables_of(study: Study, target: Target) -> list[Table]:
     return [built] if isinstance(built, Table) else list(built)
 
 
-def summary_of(study: Study, target: Target) -> list[str]:
-    """A table's answer in a few sentences, if its module has a `summary`."""
-    summary = target.kind == "table" and getattr(_module(target), "summary", None)
-    return list(summary(Results(study, target.needs, target.files))) if summary else []
+def sentences_of(study: Study, target: Target, hook: Literal["summary", "methods"]) -> list[str]:
+    """What a table's module says of its answer, or of its method, if it has such a function."""
+    says = target.kind == "table" and getattr(_module(target), hook, None)
+    return list(says(Results(study, target.needs, target.files))) if says else []
 
 
 def table_texts(study: Study, target: Target) -> tuple[str, str, str]:

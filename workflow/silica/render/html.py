@@ -17,13 +17,23 @@ _TEMPLATES = Environment(
 _TEMPLATES.globals["explorer"] = links
 
 
+SITES = {"doi:": "https://doi.org/", "arXiv ": "https://arxiv.org/abs/"}
+CITED = re.compile(r"(doi:(?=10\.\d+/)|arXiv (?=\d{4}\.\d{4}))(\S*[^\s.,;:)])")
+
+
 def _with_dois(text: str) -> Markup:
-    pieces = re.split(r"doi:(10\.\d+/\S*[^\s.,;])", text)
-    link = Markup('<a href="https://doi.org/{}">doi:{}</a>')
-    return Markup().join(link.format(quote(p), p) if n % 2 else p for n, p in enumerate(pieces))
+    """The text, with a link from each DOI and each arXiv number."""
+    first, *rest = CITED.split(text)
+    link = Markup('<a href="{}{}">{}{}</a>{}')
+    cited = zip(rest[::3], rest[1::3], rest[2::3], strict=True)
+    links = (
+        link.format(SITES[kind], quote(name), kind, name, after) for kind, name, after in cited
+    )
+    return Markup().join([first, *links])
 
 
 _TEMPLATES.filters["with_dois"] = _with_dois
+_TEMPLATES.filters["as_id"] = lambda key: re.sub(r"[^\w.]+", "-", key)
 
 
 def fill(template: str, **values: Any) -> str:

@@ -1,7 +1,7 @@
 """A table as readers see it. Markdown, LaTeX and HTML are all written from this."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from silica.render.table import (
     Entry,
     Row,
     Table,
+    entry_of,
     lettered,
     low_mass_note,
 )
@@ -21,6 +22,8 @@ from silica.study.analysis import Analysis
 from silica.study.registration import Target
 
 VERDICTS = ("verdict", "tier", "holds", "class", "equivalent", "passes", "endgame")  # column keys
+UNPLAYED = (NOT_RUN, "not tested")
+LEFT_OUT = "What this study did not run is left out here. The CSV lists it."
 SHORT_REASON = 14  # a longer reason for an absence goes into a note, unless its column is text
 
 
@@ -38,6 +41,7 @@ class Panel:
     columns: list[Column]
     lines: list[str | list[Shown]]  # a string is a heading across the table
     notes: list[str]
+    keys: dict[int, str] = field(default_factory=dict)  # of the headings, by line, for links
 
     @property
     def rows(self) -> list[list[Shown]]:
@@ -63,7 +67,33 @@ class Sheet:
 
 
 def lay_out(tables: Sequence[Table], target: Target, notice: str, settings: Analysis) -> Sheet:
-    return Sheet(target, notice, [panel_of(table, settings) for table in tables])
+    played = [_played_part(table) for table in tables]
+    kept = [part for part, table in zip(played, tables, strict=True) if part.rows or not table.rows]
+    panels = [panel_of(table, settings) for table in kept or played[:1]]
+    if kept and any(part is not table for part, table in zip(played, tables, strict=True)):
+        panels[-1].notes.append(LEFT_OUT)
+    return Sheet(target, notice, panels)
+
+
+def _played_part(table: Table) -> Table:
+    """The table without the rows and the columns in which nothing was run."""
+
+    def is_unplayed(entries: Sequence[Entry]) -> bool:
+        return any(e.absent in UNPLAYED for e in entries) and all(
+            e.absent in UNPLAYED or not (e.absent or e.text) for e in entries
+        )
+
+    def results_in(row: Row) -> list[Entry]:
+        pairs = zip(table.columns, table.entries(row), strict=True)
+        return [e for c, e in pairs if e.absent or e.sources or not (c.text or c.heading)]
+
+    rows = [row for row in table.rows if not is_unplayed(results_in(row))]
+    columns = [
+        c for c in table.columns if not is_unplayed([entry_of(r.get(c.key), c) for r in rows])
+    ]
+    if (len(rows), len(columns)) == (len(table.rows), len(table.columns)):
+        return table
+    return replace(table, rows=rows, columns=columns, absent=NOT_RUN)
 
 
 def panel_of(table: Table, settings: Analysis) -> Panel:
@@ -71,16 +101,19 @@ def panel_of(table: Table, settings: Analysis) -> Panel:
         return Panel(table.title, [], [], [f"Absent: {table.absent}.", *table.notes])
     lines: list[str | list[Shown]] = []
     letters: dict[str, str] = {}
-    heading, marked = None, False
+    keys: dict[int, str] = {}
+    heading, marked, has_bold = None, False, False
     for row in table.rows:
         line = []
         for column, entry in zip(table.columns, table.entries(row), strict=True):
             sources = _sources(row, column, entry)
             if column.heading:
                 if entry.text != heading:
+                    keys[len(lines)] = str(entry.value)
                     lines.append(heading := entry.text or "")
                 continue
             marked |= entry.low_mass or LOW_MASS in (entry.text or "")
+            has_bold |= entry.bold and not entry.absent
             mark = LOW_MASS if entry.low_mass else ""
             if entry.absent is None:
                 mark += lettered(letters, entry.withheld) if entry.withheld else ""
@@ -91,10 +124,12 @@ def panel_of(table: Table, settings: Analysis) -> Panel:
                 letter = lettered(letters, f"Absent: {entry.absent}")
                 line.append(Shown("–", letter, absent=True, sources=sources))
         lines.append(line)
-    notes = [*table.notes, *(f"({letter}) {note}." for note, letter in letters.items())]
+    legend = [*(column.note for column in table.columns), table.bold * has_bold]
+    notes = [*table.notes, *filter(None, [" ".join(filter(None, legend))])]
+    notes += [f"({letter}) {note}." for note, letter in letters.items()]
     if marked:
         notes.append(f"{LOW_MASS} {low_mass_note(settings)}")
-    return Panel(table.title, [c for c in table.columns if not c.heading], lines, notes)
+    return Panel(table.title, [c for c in table.columns if not c.heading], lines, notes, keys)
 
 
 def _sources(row: Row, column: Column, entry: Entry) -> Sequence[Source]:

@@ -25,6 +25,12 @@ SHARE = (-0.05, 1.05)  # limits that keep markers at 0 and 1 whole
 CENTRED: theme.Style = {"ha": "center", "va": "center", "size": 6, "in_layout": False}
 ABSENT: theme.Style = CENTRED | {"color": theme.MUTED, "style": "italic"}
 DOTTED: theme.Style = {"color": theme.MUTED, "linewidth": 0.7, "linestyle": ":"}
+# What counts as human is hatched. Plain shading and lines through markers are kept for intervals.
+MARGIN: theme.Style = {"hatch": "//////", "facecolor": "none", "linewidth": 0.5, "alpha": 0.6}
+HATCHED = (
+    "A hatched band is what counts as human: people's value with the margin allowed around it, or "
+    "the range of their results. It is not an interval."
+)
 QUARTILES = ("pi", 50)  # as seaborn's `errorbar`; percentiles of the runs, with no resampling
 
 
@@ -134,6 +140,7 @@ def name_tiles(axis: Axis, names: Sequence[str], **style: Any) -> None:
 
 def grid(count: int, across: int, height: float, width: float) -> tuple[Page, list[Axes]]:
     """A page of `count` panels, in rows of the given height in inches."""
+    across = min(across, count)
     down = math.ceil(count / across)
     figure = theme.Page(height * down, width)
     return figure, [figure.add_subplot(down, across, place + 1) for place in range(count)]
@@ -185,14 +192,15 @@ def share_axis(axes: Axes, which: str, label: str = "") -> None:
     axes.set(**{f"{which}lim": SHARE, f"{which}label": label})
 
 
-def human_band(axes: Axes, anchor: Anchor, which: str, **style: Any) -> None:
-    """Shade what counts as human along the x or y axis."""
-    style = {"color": theme.HUMAN, "label": "People", "zorder": 0.5} | style
+def human_band(
+    axes: Axes, anchor: Anchor, which: str, colour: str = theme.HUMAN, label: str = "People"
+) -> None:
+    """Hatch what counts as human along the x or y axis. A value with no margin is a line."""
     line, span = (axes.axvline, axes.axvspan) if which == "x" else (axes.axhline, axes.axhspan)
     if anchor.band is None:
-        line(anchor.value or 0, linewidth=3, alpha=0.3, **style)
+        line(anchor.value or 0, color=colour, linewidth=1.4, label=label, zorder=0.5)
     else:
-        span(*anchor.band, linewidth=0, alpha=0.17, **style)
+        span(*anchor.band, edgecolor=colour, label=label, zorder=0.5, **MARGIN)
 
 
 def key(**style: Any) -> Line2D:
@@ -236,14 +244,16 @@ def reasons(entries: Mapping[str, Measured]) -> str:
     return "; ".join(f"{reason} ({', '.join(names)})" for reason, names in groups.items())
 
 
-def explain_absent(figure: Page, axes: Axes, what: str, entries: Mapping[str, Measured]) -> bool:
-    """Say what a panel lacks: in its place if that is everything. Return whether it is empty."""
-    empty = all(entry.absent for entry in entries.values())
-    if empty:
-        theme.absent_panel(axes, "; ".join(dict.fromkeys(e.absent or "" for e in entries.values())))
-    if (why := reasons(entries)) and (not empty or ";" in why):
-        figure.notes.append(f"Absent from {what}: {why}.")
-    return empty
+def has_data(notes: list[str], what: str, entries: Mapping[str, Measured]) -> bool:
+    """Whether a panel would show anything. A note says what it lacks, or why it is left out."""
+    is_shown = any(not entry.absent for entry in entries.values())
+    if why := reasons(entries):
+        notes.append(f"Absent from {what}: {why}." if is_shown else f"Left out: {what}; {why}.")
+    return is_shown
+
+
+def starred(results: Results) -> str:
+    return f"*Significant at {results.settings.alpha:g} after Holm's adjustment."
 
 
 def note_low_mass(figure: Page, results: Results, *groups: Iterable[Scored]) -> None:
@@ -258,11 +268,14 @@ def note_anchors(figure: Page, *anchors: Anchor) -> None:
         else anchor.citation
         for anchor in anchors
     )
+    if any(anchor.band for anchor in anchors):
+        figure.notes.append(HATCHED)
     hand = ", quoted second hand" if any(anchor.second_hand for anchor in anchors) else ""
     figure.notes.append(f"Human values{hand}: {'; '.join(sources)}.")
 
 
-def empty_page(reason: str) -> Page:
-    figure = theme.Page(0.9)
-    theme.absent_panel(figure.subplots(), reason)
+def empty_page(*why: str) -> Page:
+    """A figure with nothing to draw has only its reasons, and the report gives it no page."""
+    figure = theme.Page(0.05)
+    figure.notes += why
     return figure

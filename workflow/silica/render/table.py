@@ -18,6 +18,7 @@ from silica.analysis.results import (
     withheld_in,
 )
 from silica.analysis.verdicts.row import UNTESTABLE, YES, Verdict
+from silica.core.phrases import places_apart
 from silica.study.analysis import Analysis
 from silica.study.anchors import Anchor
 
@@ -27,6 +28,7 @@ WITHHELD = {
     NOT_INTERPRETABLE: "Not interpretable: no rule is applied to it",
     NOT_TESTABLE: "Not testable at this size: no result could have passed",
 }
+ALPHAS = (0.01, 0.05, 0.1)  # a p-value is never rounded onto one of these
 BLANK = math.nan  # a withheld detail; unlike None, it keeps its column in the CSV
 SOURCES = "_sources"  # a row's key for the sources of those of its numbers that name none
 
@@ -40,6 +42,7 @@ class Column:
     text: bool = False  # set flush left, and wrapped when long
     heading: bool = False  # shown as a line across the table whenever its value changes
     centred: bool = False
+    note: str = ""  # it stands under the table only if the column is shown
 
     @property
     def align(self) -> str:
@@ -72,6 +75,7 @@ class Table:
     notes: Sequence[str] = ()
     title: str = ""
     absent: str = "not run"  # shown when there is no row
+    bold: str = ""  # a note on what bold means, which is shown only if an entry is bold
 
     def entries(self, row: Row) -> list[Entry]:
         return [entry_of(row.get(column.key), column) for column in self.columns]
@@ -100,9 +104,12 @@ def mean_of(sample: Sample, **more: Scalar) -> Entry:
     return Entry(sample.mean, None, more, False, sample.low_mass, sources=sample.sources)
 
 
-def mean_and_sd(sample: Sample, **more: Scalar) -> Entry:
+def mean_and_sd(sample: Sample, edges: Sequence[float] | None = None, /, **more: Scalar) -> Entry:
+    """A mean with its standard deviation, to as many places as tell it from a rule's `edges`."""
     entry = mean_of(sample, sd=sample.sd, **more)
-    return replace(entry, text=f"{shown(sample.mean)} ± {sample.sd:.2f}") if sample.n > 1 else entry
+    form = f".{places_apart([sample.mean], edges or ())}f"
+    text = f"{shown(sample.mean, form)} ± {sample.sd:{form}}"
+    return replace(entry, text=text) if sample.n > 1 else entry
 
 
 def tally(count: int, out_of: int, low_mass: bool = False) -> Entry:
@@ -146,6 +153,8 @@ def tested(row: Verdict | None, form: str = ".2f") -> Entry:
     """The estimate and the interval behind a verdict."""
     if row is None:
         return absent(NOT_RUN)
+    if row.places > 2 and form.endswith(".2f"):
+        form = form.replace("2", str(row.places))
     return replace(with_interval(row.interval, form, form.lstrip("+")), sources=row.sources)
 
 
@@ -192,7 +201,7 @@ def shown(value: Scalar, form: str = ".2f") -> str:
     if isinstance(value, int):
         return f"{value:,}".replace("-", "−")
     if form == "p":
-        form = ".3f" if value >= 0.001 else ".1e"
+        form = f".{places_apart([value], ALPHAS, 3)}f" if value >= 0.001 else ".1e"
     text = format(value, form)
     if not text.strip("+-0.%"):  # what rounds to zero has no sign
         text = text.lstrip("+-")

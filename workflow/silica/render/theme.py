@@ -19,11 +19,11 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.font_manager import FontProperties, findfont, get_font
-from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Bbox
 
 from silica.core.files import buffered
+from silica.render import picture
 
 Style = dict[str, Any]  # keywords of a plot call
 
@@ -55,6 +55,7 @@ _SETTINGS: dict[str, Any] = {
     **dict.fromkeys(["axes.spines.top", "axes.spines.right", "legend.frameon"], False),
     **dict.fromkeys(["axes.linewidth", "xtick.major.width", "ytick.major.width"], 0.6),
     **dict.fromkeys(["xtick.major.size", "ytick.major.size"], 2.5),
+    "hatch.linewidth": 0.5,
     "grid.color": "#e4e4e4",
     "grid.linewidth": 0.5,
     "legend.columnspacing": 1.4,
@@ -112,15 +113,6 @@ def bare(axes: Axes) -> None:
     axes.tick_params(length=0)
 
 
-def absent_panel(axes: Axes, reason: str) -> None:
-    """Say in a panel's place why it is empty. Its title stays."""
-    axes.set(xticks=[], yticks=[], xlabel="", ylabel="", facecolor=FAINT)
-    bare(axes)
-    text = _Fitted(0.5, 0.5, drawable(reason), ha="center", va="center", color=MUTED, size=SMALL)
-    text.set(transform=axes.transAxes, in_layout=False)
-    axes.add_artist(text)
-
-
 def drawable(text: str) -> str:
     """The text, with control characters and those that the font lacks written as their code."""
     known = _glyphs()
@@ -153,15 +145,16 @@ def save_figure(
 ) -> None:
     """Write a PDF or PNG to each path, and to `bare` without notes and footer.
 
-    The same drawing always gives the same bytes.
+    The same drawing always gives the same bytes. A PNG also holds the notes as text, which
+    `render/picture.py` reads for the report.
     """
     logging.getLogger("fontTools").setLevel(logging.WARNING)  # it narrates every subsetting
     with themed():
         sheet = _add_footer(figure, footer)
         # Lay out once: each further pass would move things a little, and takes as long again.
-        if engine := figure.get_layout_engine():
+        if figure.axes and (engine := figure.get_layout_engine()):
             engine.execute(figure)
-            figure.set_layout_engine(None)
+        figure.set_layout_engine(None)
         for legend in figure.legends:
             # Left alone, it would follow the edge of the longer sheet, into the footer.
             place = legend.get_bbox_to_anchor().transformed(figure.transFigure.inverted())
@@ -175,8 +168,13 @@ def save_figure(
 def _save(figure: Figure, paths: Iterable[Path], sheet: Bbox) -> None:
     for path in map(Path, paths):
         kind = path.suffix.lstrip(".")
+        about = picture.metadata(_notes(figure), is_empty=not figure.axes) if kind == "png" else {}
         with buffered(path) as file:
-            figure.savefig(file, format=kind, bbox_inches=sheet, metadata=_METADATA[kind])
+            figure.savefig(file, format=kind, bbox_inches=sheet, metadata=_METADATA[kind] | about)
+
+
+def _notes(figure: Figure) -> list[str]:
+    return list(dict.fromkeys(getattr(figure, "notes", ())))
 
 
 def _remove_footer(figure: Figure) -> None:
@@ -188,7 +186,7 @@ def _add_footer(figure: Figure, footer: str) -> Bbox:
     """Set the notes and the footer below the drawing. Return the whole sheet, in inches."""
     width, height = figure.get_size_inches()
     margin, bottom = 0.06, 0.0
-    notes = " ".join(dict.fromkeys(getattr(figure, "notes", ())))
+    notes = " ".join(_notes(figure))
     _remove_footer(figure)
     for words, colour in ((notes, INK), (footer, MUTED)):
         if words:
@@ -214,17 +212,6 @@ def _pieces(line: str, width: float, size: float) -> Iterator[str]:
         for part in parts:
             yield from part if text_width(part, size) > width else [part]
         yield " "
-
-
-class _Fitted(Text):
-    """Text that wraps to its panel, whose width is known only once the page is laid out."""
-
-    def draw(self, renderer: Any) -> None:
-        assert self.axes is not None
-        self._words: str = getattr(self, "_words", self.get_text())
-        inches = self.axes.bbox.width / renderer.points_to_pixels(72)
-        self.set_text(wrapped(self._words, 0.9 * inches, SMALL))
-        super().draw(renderer)
 
 
 @cache

@@ -1,92 +1,134 @@
-"""What the report's first page says: the answer, the verdicts and a count of the runs."""
+"""What the report's first page says, and the answer with which each question's page opens."""
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from functools import cached_property
 
-from silica.analysis.verdicts.families import families as families_of
+from silica.analysis.verdicts.families import families
 from silica.analysis.verdicts.ladder import Graded, custom_claims, paper_claims
-from silica.analysis.verdicts.row import answers_of
+from silica.analysis.verdicts.row import NO, UNCLEAR, UNTESTABLE, YES, tally_of
 from silica.analysis.verdicts.stored import verdicts_in
 from silica.core.phrases import counted, listed, lower
 from silica.record.served import flaws
-from silica.record.set_aside import set_aside, summary
-from silica.render.deliver import summary_of
-from silica.report.places import VERDICTS
+from silica.record.set_aside import set_aside, total
+from silica.render.deliver import sentences_of
+from silica.report.places import HEADLINES, OWN, VERDICTS
+from silica.study.anchors import load_anchors
 from silica.study.registration import Registration
-from silica.study.study import Study, Task
+from silica.study.study import Study
 
 MOST_NAMED = 2  # claims in a sentence
+NO_TEST = "No test in this study gives a verdict on this. Its tables describe what was measured."
+DID = {YES: "it showed {}", NO: "it clearly failed {}"}
+LEFT = {UNCLEAR: "the evidence on {} is unclear", UNTESTABLE: "{} could not be judged"}
 
 
-def opening(study: Study, registration: Registration) -> dict[str, Any]:
-    groups, targets, verdicts = {}, registration.targets, verdicts_in(study)
-    if "own_claims" in targets:
-        groups["This study's own claim"] = "own_claims", _best_first(custom_claims(study, verdicts))
-    if VERDICTS in registration.questions:
-        heading = "The paper's claim" if groups else "Claim"
-        groups[heading] = "table_2", _best_first(paper_claims(study, verdicts))
-    claims = [claim for _, group in groups.values() for claim in group]
-    families = len(set(families_of(study).values()))
-    games = (c.game.title for c in study.cells.values() if c.in_battery and c.arm != "recognition")
-    return {
-        "answer": list(_answer(study, claims, families)),
-        "groups": groups,
-        "answers_of": answers_of,
-        "games": list(dict.fromkeys(games)),
-        "families": families,
-        "summaries": {n: said for n, t in targets.items() if (said := summary_of(study, t))},
-        "runs": _runs(study),
-        "set_aside": summary(set_aside(study)),
-        "flaws": flaws(study),
-    }
+class Opening:
+    def __init__(self, study: Study, registration: Registration) -> None:
+        self.study, self.registration, self.verdicts = study, registration, verdicts_in(study)
+        self.families = len(set(families(study).values()))
+        targets = registration.targets.items()
+        self.summaries = {name: sentences_of(study, target, "summary") for name, target in targets}
+
+    @cached_property
+    def groups(self) -> dict[str, list[Graded]]:
+        """The claims whose games were played, by the question that they answer."""
+        study, found = self.study, {}
+        if "own_claims" in self.registration.targets:
+            found[OWN] = custom_claims(study, self.verdicts)
+        if VERDICTS in self.registration.questions:
+            found[VERDICTS] = paper_claims(study, self.verdicts)
+        played = {name: [c for c in claims if c.rows("shown")] for name, claims in found.items()}
+        return {name: sorted(claims, key=_best_first) for name, claims in played.items() if claims}
+
+    @property
+    def claims(self) -> list[Graded]:
+        return [claim for group in self.groups.values() for claim in group]
+
+    @property
+    def games(self) -> list[str]:
+        cells = (c for c in self.study.cells.values() if c.in_battery and c.arm != "recognition")
+        return list(dict.fromkeys(cell.game.title for cell in cells))
+
+    def answer(self) -> list[str]:
+        """Whether the models can stand in for people. The first sentence is the answer."""
+        claims = self.claims
+        tested = [claim for claim in claims if claim.judged()]
+        if not tested:
+            why = "it has no claim that could be put to a test"
+            if any(claim.low_mass for claim in claims):
+                why = "the models too seldom gave an answer that the task allows"
+            return [f"This study cannot say, because {why}."]
+        first = "This study does not show that they can."
+        if best := [lower(claim.title) for claim in tested if claim.tier == 3]:
+            more = [f"{len(best) - MOST_NAMED} more"] * (len(best) > MOST_NAMED)
+            extent = "for every claim tested" if len(best) == len(tested) else "for some claims"
+            first = f"They can, {extent}: {listed([*best[:MOST_NAMED], *more])}."
+        return [first, _claims_in_words(claims)]
+
+    def by_model(self) -> dict[str, str]:
+        """How each model fared on the claims. A sentence follows its name."""
+        said = {}
+        for model in self.study.models:
+            rows = [row for claim in self.claims if (row := claim.rows("shown").get(model))]
+            if counts := Counter(row.verdict for row in rows):
+                parts = listed(w.format(counts[v]) for v, w in (DID | LEFT).items() if counts[v])
+                said[model] = f"was tested on {counted(len(rows), 'claim')}: {parts}."
+        return said
+
+    def answer_to(self, name: str) -> list[str]:
+        """The sentences that answer one of the report's questions."""
+        said = [_claims_in_words(self.groups[name])] if name in self.groups else []
+        for start, asked in self.registration.question(name).answered_by.items():
+            if rows := [row for row in self.verdicts if row.test.startswith(start)]:
+                said.append(f"{asked} {tally_of(rows)}")
+        shown = sorted(self.registration.shown_under(name), key=lambda t: t.name not in HEADLINES)
+        return said + [line for target in shown for line in self.summaries[target.name]] or [
+            NO_TEST
+        ]
+
+    def beyond_headlines(self, name: str) -> list[str]:
+        given = [line for target in HEADLINES for line in self.summaries.get(target, ())]
+        return [line for line in self.answer_to(name) if line not in given]
+
+    def limits(self) -> Iterator[str]:
+        """What a reader must know before trusting the answers."""
+        study, least = self.study, self.study.config.analysis.families
+        yield "Each result is about the model that it names, under this study's wording."
+        if self.claims and self.families < least:
+            kin = "one family" if self.families == 1 else f"{self.families} families"
+            yield (
+                f"The study has models of {kin}. A claim must hold in {least} before it counts as "
+                "more than exploratory."
+            )
+        unread = Counter(row.model for row in self.verdicts if row.low_mass)
+        for model, count in unread.items():
+            yield (
+                f"In {counted(count, 'test')}, {model} seldom gave an answer that the task allows, "
+                "so that it could not be judged."
+            )
+        for model in study.models.values():
+            if model.fitted:
+                yield f"{model.name} was trained on some human choices, and is scored on others."
+        played = {cell.game.name for cell in study.cells.values()}
+        if any(a.second_hand and a.game in played for a in load_anchors().values()):
+            yield "Some human results are quoted second hand, and not from their first report."
+        yield from (flaw.sentence for flaw in flaws(study))
+        if aside := total(set_aside(study)):
+            yield f"No result uses the {counted(aside, 'run')} that were played and then set aside."
 
 
-def _best_first(claims: list[Graded]) -> list[Graded]:
-    return sorted(claims, key=lambda claim: (-claim.tier, not claim.judged()))
+def _best_first(claim: Graded) -> tuple[int, bool]:
+    return -claim.tier, not claim.judged()
 
 
-def _answer(study: Study, claims: list[Graded], families: int) -> Iterator[str]:
-    if not (tested := [claim for claim in claims if claim.judged()]):
-        unread = any(claim.low_mass for claim in claims)
-        why = "too few of the models' replies were legal" if unread else "no claim could be tested"
-        yield f"This study cannot say: {why}."
-        return
-    if best := [lower(claim.title) for claim in tested if claim.tier == 3]:
-        more = [f"{len(best) - MOST_NAMED} more"] * (len(best) > MOST_NAMED)
-        extent = (
-            "For every claim that was tested"
-            if len(best) == len(tested)
-            else "Only for some claims"
-        )
-        yield f"{extent}: {listed([*best[:MOST_NAMED], *more])}."
-    else:
-        yield "This study does not show that it can: no claim transfers to people."
-    grades = Counter(claim.word for claim in _best_first(tested))
-    said = listed(f"{n} {'is' if n == 1 else 'are'} {word}" for word, n in grades.items())
-    left = len(claims) - len(tested)
-    others = f"; {left} more could not be judged" if left else ""
-    yield f"Of {counted(len(tested), 'claim')} tested, {said}{others}."
-    if families < study.config.analysis.families:
-        kin = "one model family" if families == 1 else f"{families} model families"
-        yield f"With {kin}, no claim could rise above exploratory."
-
-
-def _kind(task: Task) -> str:
-    cell = task.cell
-    if not cell.in_battery:
-        return f"The {cell.arm} audit" if cell.audit else cell.arm.replace("_", " ").capitalize()
-    if cell.members:
-        return "Mixes of models"
-    if cell.custom:
-        return "This study's own cells, as in Own roster"
-    if task.model:
-        return "Models in the SILICA cells, as in Table S1"
-    return "Classical players, whom Figure 1 adds to those"
-
-
-def _runs(study: Study) -> Counter[str]:
-    runs = Counter[str]()
-    for task in study.tasks.values():
-        runs[_kind(task)] += task.runs
-    return runs
+def _claims_in_words(claims: list[Graded]) -> str:
+    words = Counter(YES if c.tier else NO if c.word == "not supported" else c.word for c in claims)
+    parts = {
+        YES: "at least one model showed {}",
+        NO: "every model that could be judged clearly failed {}",
+    } | LEFT
+    said = listed(parts[word].format(words[word]) for word in parts if words[word])
+    if len(claims) == 1:
+        return f"There is one claim, and {parts[next(iter(words))].format('it')}."
+    return f"Of {len(claims)} claims about what a stand-in for people would do, {said}."

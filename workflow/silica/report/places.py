@@ -6,8 +6,13 @@ from silica.core.paths import locate
 from silica.study.registration import declared_tests
 from silica.study.study import Study
 
-OVERVIEW = "figure_overview"  # the picture on the first page
-VERDICTS = "rq4"  # the question that the first page answers
+PICTURES = ("own_levels", "figure_overview")  # the first that has a drawing opens the report
+VERDICTS, OWN = "rq4", "own"  # the questions that the paper's claims and the study's own answer
+# The tables whose summaries the first page gives first, each under a question.
+HEADLINES = {
+    "table_worth": "How many participants is a model worth?",
+    "table_effects": "Do the models respond to treatments as people do?",
+}
 CARD = "card"
 # stat_tests.csv holds these targets' contrasts, each under its target's registration.
 CONTRASTS = ("table_s2", "own_contrasts")

@@ -31,6 +31,7 @@ class Experiment(Strict):
     model_rules: ClassVar[tuple[str, ...]] = ()  # those in its rules.smk that need a model
     doubts_need: ClassVar[tuple[str, ...]] = ()  # the cells that `doubts` reads, as `needs`
     self_described: ClassVar[tuple[str, ...]] = ()  # its keys that `deviations` puts in words
+    in_its_paper: ClassVar[dict[str, str]] = {}  # by key, the values that its own paper states
 
     @classmethod
     def of(cls, study: "Study") -> Self | None:

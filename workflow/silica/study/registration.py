@@ -26,6 +26,13 @@ class Paper(Strict):
     citation: str
     title: str
     doi: str | None = None  # of the deposited plan, where the paper has one
+    doi_note: str = ""  # it follows the DOI wherever that is printed
+    about: str = ""  # a plain sentence for the report's first page
+
+    @property
+    def plan(self) -> str:
+        note = f", {self.doi_note}" if self.doi_note else ""
+        return f"plan doi:{self.doi}{note}" if self.doi else ""
 
 
 class Question(Strict):
@@ -33,6 +40,8 @@ class Question(Strict):
     title: str
     text: str
     needs: list[str] = []  # the cells that its notebook reads
+    # The questions that open its page, by the start of the names of the tests that answer them.
+    answered_by: dict[str, str] = {}
 
     @property
     def heading(self) -> str:
@@ -150,8 +159,15 @@ def _applying(targets: dict[str, Target], study: Study) -> dict[str, Target]:
         name: target
         for name, target in targets.items()
         if target in fed or not (target in readers or _first_questions([target]) & idle)
-        if not (target.compares_papers and study.has_own_plan)
+        if not (target.compares_papers and _has_own_subject(study))
     }
+
+
+def _has_own_subject(study: Study) -> bool:
+    """Whether the study asks a question of its own, and borrows at most one game to do so."""
+    borrowed = {c.game.name for c in study.cells.values() if c.in_battery and not c.custom}
+    has_custom = any(cell.custom for cell in study.cells.values())
+    return study.has_own_plan or (has_custom and len(borrowed) <= 1)
 
 
 def _has_data(target: Target, study: Study) -> bool:
@@ -236,7 +252,7 @@ def _key(declared: Declaration, file: Registration) -> str:
     parts = [
         ", ".join(sorted(file.questions[question].label for question in declared.questions)),
         ", ".join(filter(None, (f"independent implementation of {paper.citation}", place))),
-        paper.doi and f"plan doi:{paper.doi}",
+        paper.plan,
         f"status: {declared.status}" + (f" ({declared.remark})" if declared.remark else ""),
     ]
     line = " · ".join(filter(None, parts))

@@ -1,18 +1,25 @@
 """A row of the verdicts, and how an interval becomes one."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from silica.analysis.levels import Interval
 from silica.analysis.results import Source
-from silica.core.phrases import listed
+from silica.core.phrases import listed, places_apart
 from silica.study.claims import Criterion
 
 YES, NO, UNCLEAR, UNTESTABLE = "yes", "no", "unclear", "untestable"
 WEAKEST_FIRST = (NO, UNTESTABLE, UNCLEAR, YES)
 VERBS = {YES: "is", NO: "is not", UNCLEAR: "may or may not be"}
+SAYS = {
+    YES: ("says yes", "say yes"),
+    NO: ("says no", "say no"),
+    UNCLEAR: ("is unclear", "are unclear"),
+    UNTESTABLE: ("could not be judged", "could not be judged"),
+}
 ILLEGAL = "The model seldom gave a reply that the game allows, so its choices say little."
 
 
@@ -67,6 +74,7 @@ class Verdict:
     low_mass: bool = False
     favourable: bool = True  # whether a yes speaks for the model as a stand-in for people
     foreseen: bool = False  # untestable by the study's design, whatever the model does
+    places: int = 2  # decimals, at which rounding does not hide why the verdict is what it is
 
     @property
     def interval(self) -> Interval:
@@ -90,15 +98,19 @@ class Verdict:
         if found.low_mass:
             return row.untestable(ILLEGAL)
         verdict = asked.answer(found.low, found.high)
+        row = replace(row, places=places_for(found, asked))
         said = f"{quantity} was {in_words(found, asked)}, which {VERBS[verdict]} {asked.words}."
         return replace(row, verdict=verdict, reason=said)
 
 
+def places_for(found: Interval, asked: Asked) -> int:
+    bounds = (bound for one in (asked, asked.size) if one for bound in (one.low, one.high))
+    return places_apart((found.low, found.high), bounds)
+
+
 def in_words(found: Interval, asked: Asked) -> str:
-    """The estimate and its interval, to a further place where two would hide the verdict."""
-    ends = found.low, found.high
-    edges = {round(asked.low, 2), round(asked.high, 2)}
-    places = 3 if any(round(end, 2) in edges - {round(end, 8)} for end in ends) else 2
+    """The estimate and its interval, to further places where two would hide the verdict."""
+    ends, places = (found.low, found.high), places_for(found, asked)
     value, low, high = (
         f"{round(number, places) + 0.0:.{places}f}".replace("-", "−")
         for number in (found.value, *ends)
@@ -112,6 +124,15 @@ def answers_of(rows: Iterable[Verdict]) -> str:
     models = {v: [row.model for row in every if row.verdict == v] for v in (*VERBS, UNTESTABLE)}
     said = "; ".join(f"{verdict}: {listed(names)}" for verdict, names in models.items() if names)
     return said[:1].upper() + said[1:]
+
+
+def tally_of(rows: Iterable[Verdict]) -> str:
+    """A sentence that counts verdicts, as in "Of 3 tests, 1 says yes and 2 are unclear"."""
+    counts = Counter(row.verdict for row in rows)
+    said = [f"{counts[v]:,} {forms[counts[v] > 1]}" for v, forms in SAYS.items() if counts[v]]
+    if counts.total() == 1:
+        return f"The one test {SAYS[next(iter(counts))][0]}."
+    return f"Of {counts.total():,} tests, {listed(said)}."
 
 
 def weakest(rows: Iterable[Verdict]) -> Verdict:

@@ -5,4 +5,6 @@ questions:
   extensions:
     label: Extension
     title: "Our extensions: stronger audits"
-    text: What do exact distributions show that the paper's design could not?
+    text: Do the results hold up under further checks, which the paper does not have?
+    answered_by:
+      reworded.: Does a model choose as people do, however the game is worded?

@@ -1,6 +1,7 @@
 """What the figures of custom games and anchors share."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -10,12 +11,27 @@ from matplotlib.axes import Axes
 from silica.analysis.levels import Interval
 from silica.analysis.results import Results, Series
 from silica.render import parts, theme
+from silica.study.anchors import Anchor
 
-PEOPLE: theme.Style = {"color": theme.HUMAN, "linewidth": 3, "alpha": 0.35, "label": "Anchor"}
+PEOPLE: theme.Style = {"color": theme.HUMAN, "linewidth": 3, "alpha": 0.35, "label": "People"}
 
 
 def words(measure: str) -> str:
     return theme.drawable(measure.replace("_", " ").capitalize())
+
+
+def measure_title(results: Results, anchor: Anchor) -> str:
+    """What an anchor measures. After a colon, a survey's measure names the condition."""
+    game = results.game(anchor.cell_name)
+    measure = (anchor.measure or game.primary).partition(":")[0]
+    return words(game.for_analysis.described.get(measure, measure))
+
+
+def padded(limits: tuple[float, float], values: Iterable[float]) -> tuple[float, float]:
+    """Limits for an axis that holds the whole scale, and any value that lies beyond it."""
+    every = [*limits, *(value for value in values if not math.isnan(value))]
+    room = 0.04 * (max(every) - min(every))
+    return min(every) - room, max(every) + room
 
 
 def grid(count: int, height: float) -> tuple[theme.Page, list[Axes]]:

@@ -20,14 +20,19 @@ def draw(results: Results) -> theme.Page:
     ]
     if not shown:
         return parts.empty_page("No game of this study's own has a measure that is a series.")
-    figure, panels = drawing.grid(len(shown), 2.1)
-    drawn = []
-    for axes, (cell, name, counted) in zip(panels, shown, strict=True):
-        axes.set_title(theme.wrapped(f"{cell.game.title}: {name.replace('_', ' ')}", 3))
-        found = {model: results.series(model, cell.name, name) for model in results.models}
-        drawn.append(found)
-        if parts.explain_absent(figure, axes, name, found):
-            continue
+    notes: list[str] = []
+    drawn = [
+        (f"{cell.game.title}: {name.replace('_', ' ')}", name, counted, found)
+        for cell, name, counted in shown
+        for found in [{model: results.series(model, cell.name, name) for model in results.models}]
+        if parts.has_data(notes, name.replace("_", " "), found)
+    ]
+    if not drawn:
+        return parts.empty_page(*notes)
+    figure, panels = drawing.grid(len(drawn), 2.1)
+    figure.notes += notes
+    for axes, (title, name, counted, found) in zip(panels, drawn, strict=True):
+        axes.set_title(theme.wrapped(title, 3))
         if counted:
             drawing.cumulative(axes, results, found, human={})
             continue
@@ -37,5 +42,7 @@ def draw(results: Results) -> theme.Page:
         what, _, over = name.rpartition("_by_")
         axes.set(xlabel=drawing.words(over) if what else "", ylabel=drawing.words(what or name))
         axes.locator_params("x", integer=True)
-    parts.model_legend(figure, results, {m: [found[m] for found in drawn] for m in results.models})
+    parts.model_legend(
+        figure, results, {m: [found[m] for *_, found in drawn] for m in results.models}
+    )
     return figure

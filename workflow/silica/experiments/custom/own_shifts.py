@@ -7,15 +7,19 @@ from silica.analysis import levels
 from silica.analysis.contrasts import every_contrast
 from silica.analysis.results import Results
 from silica.experiments.custom import drawing
-from silica.experiments.custom.games import by_game
+from silica.experiments.custom.games import by_game, exactly
 from silica.render import parts, theme
 from silica.study.cells import Cell
 
 
 def draw(results: Results) -> theme.Page:
-    games = list(by_game(results).values())
+    games = [
+        cells
+        for cells in by_game(results).values()
+        if any(results.sample(model, cell.name) for model in results.models for cell in cells)
+    ]
     if not games:
-        return parts.empty_page("No cell of this study's own was run.")
+        return parts.empty_page("No cell of this study's own has enough runs.")
     labels = [[parts.name_of(cell.title, width=1.9) for cell in cells] for cells in games]
     row = max(0.2, 0.085 * len(results.models))
     heights = [parts.rows_height(names, row) for names in labels]
@@ -48,10 +52,12 @@ def _game(
     significant: set[tuple[str, str]],
 ) -> None:
     game, looks = cells[0].game, theme.model_looks(results.models)
-    axes.set(title=theme.wrapped(game.title, 4), xlabel=drawing.words(game.primary))
+    measure = game.for_analysis.described.get(game.primary, game.primary)
+    axes.set(title=theme.wrapped(game.title, 4), xlabel=drawing.words(measure))
     level, frames = results.settings.equivalence_level, []
     for row, cell in enumerate(cells):
-        found = {m: levels.interval(results.sample(m, cell.name), level) for m in results.models}
+        read = exactly(results, cell.name)
+        found = {m: levels.interval(read.sample(m, cell.name), level) for m in results.models}
         if not any(found.values()):
             parts.absent_row(axes, row, parts.reasons(found))
         elif why := parts.reasons(found):

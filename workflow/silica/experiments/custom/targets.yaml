@@ -10,7 +10,7 @@ questions:
 verdicts:
   needs: ["own:claims", "own:anchors", "own:cells", "own:baselines"]
   foreseeable: true
-  shown_in: [own_claims, own_anchors, own_levels, table_controls, findings, figure_overview, card]
+  shown_in: [own_claims, own_anchors, own_levels, table_controls, findings, card]
 
 targets:
   own_claims:
@@ -96,8 +96,8 @@ targets:
     <<: *own
     kind: figure
     label: Own levels
-    title: The models beside the added anchors
-    caption: Levels against the human band, and choices against people's.
+    title: People and the models
+    caption: Each model's answers beside people's, in every condition for which there are human data.
     needs: *anchored
     when: *anchored
     anchors: ["*"]

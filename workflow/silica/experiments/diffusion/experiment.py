@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -16,7 +16,7 @@ from silica.experiments.diffusion.attention import TERMS
 from silica.experiments.diffusion.game import DIFFUSION, Diffusion
 from silica.experiments.diffusion.rules import Rules
 from silica.experiments.diffusion.setting import PAPERS, Choices, Setting
-from silica.experiments.diffusion.world import FOUNDERS, Condition
+from silica.experiments.diffusion.world import CONDITIONS, FOUNDERS, Condition
 from silica.games.apparatus import Apparatus
 from silica.games.files import DataFile, files_in
 from silica.inference.roster import Weights
@@ -38,7 +38,8 @@ class DiffusionStudy(Experiment, Rules, Choices):
     name = DIFFUSION
     title = Diffusion.title
     model_rules = ("embed_messages",)
-    self_described = tuple(Choices.model_fields)
+    self_described = (*Choices.model_fields, "ties_shown")
+    in_its_paper: ClassVar = {"rounds": "10", "joins": "5", "runs": "3"}
 
     model: str | None = None
     """One of the study's models; by default its first."""
@@ -155,8 +156,14 @@ class DiffusionStudy(Experiment, Rules, Choices):
     def deviations(self, study: Study) -> Iterator[tuple[str, str, str]]:
         yield "The whole study", "not in the plan", "Added from its own paper"
         yield "Model", "GPT-4o mini", self._player(study).name
-        if (cells := len(self.cells())) != (usual := len(DiffusionStudy().cells())):
-            yield "Cells", f"{usual} by default", str(cells)
+        yield "Prompt", "Printed in its appendix", "Reworded for this implementation"
+        if not self.news:
+            yield "News items", "Printed in its appendix", "Reworded, with the same gist"
+        if self.ties_shown:
+            yield "An agent's own ties", "Not in the prompt", "Agents see them in the prompt"
+        played = sum(cell.key.startswith("attention-") for cell in self.cells().values())
+        if played != len(CONDITIONS):
+            yield "Conditions played with attention", str(len(CONDITIONS)), str(played)
         if self.founders:
             yield "Founders", "The paper's five", f"{len(self.founders)} of this study's own"
         for key, papers in PAPERS.items():

@@ -5,6 +5,7 @@ papers:
   diffusion:
     citation: arXiv 2502.13160v1
     title: Understanding Dynamic Diffusion Process of LLM-based Agents under Information Asymmetry
+    about: That paper follows a piece of news through a small society of agents played by a model.
 
 questions:
   diffusion:

@@ -33,14 +33,16 @@ def draw(results: Results) -> theme.Page:
     parts.label_rows([axes], labels)
     points = []
     for row, (name, found) in enumerate(samples.items()):
-        low, high = anchors[row].band or ((anchors[row].value or 0) + d for d in (-0.005, 0.005))
-        band: theme.Style = {"color": theme.HUMAN, "alpha": 0.3, "lw": 0, "label": "People"}
-        axes.fill_betweenx([row - 0.44, row + 0.44], low, high, **band)
+        across = row - 0.44, row + 0.44
+        if band := anchors[row].band:
+            axes.fill_betweenx(across, *band, edgecolor=theme.HUMAN, label="People", **parts.MARGIN)
+        else:
+            axes.vlines(anchors[row].value or 0, *across, theme.HUMAN, label="People's value")
         chance = _by_chance(results, next(iter(found)), name)
-        axes.vlines(chance, row - 0.44, row + 0.44, label="Uniform play", **CHANCE)
+        axes.vlines(chance, *across, label="Uniform play", **CHANCE)
         test = level_test(results, name)
         for model in found:
-            judged = verdicts.of(model, test.name) or verdicts.of(model, f"own.{name}")
+            judged = verdicts.of(model, test.name)
             ends = judged.interval if judged else measured(results, model, test)[0]
             points.append((model, row, ends.value, ends.low, ends.high, ends.low_mass))
     frame = pd.DataFrame(points, columns=["model", "row", "value", "low", "high", "faint"])

@@ -37,6 +37,5 @@ targets:
       - ultimatum.baseline
       - dictator.baseline
       - trust.baseline
-      - "own:anchors"
     needs: *levels
     anchors: ["*"]

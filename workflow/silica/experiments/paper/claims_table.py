@@ -22,12 +22,13 @@ def claims_table(results: Results, claims: Sequence[Graded]) -> Table:
     ]
     families = len({row.family for claim in claims[:1] for row in claim.verdicts})
     note = (
-        "Each entry counts the models with a yes for the claim and for the condition; bold is "
-        f"enough. Tier 1 needs one model. Higher tiers need {results.settings.families} families, "
+        "Each entry counts the models with a yes for the claim and for the condition. "
+        f"Tier 1 needs one model. Higher tiers need {results.settings.families} families, "
         f"each with a model that meets all its conditions, and this study has {families}. Not "
         "supported: every model that could be judged got a no."
     )
-    return Table(columns, rows, [note], "Claims", "no claim is declared")
+    bold = "Bold: enough models meet the condition."
+    return Table(columns, rows, [note], "Claims", "no claim is declared", bold)
 
 
 def tier_of(claim: Graded) -> Entry:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from silica.core.paths import locate
 from silica.core.phrases import counted, lower
@@ -56,11 +56,21 @@ class Plan(Strict):
         return {f"{game}.{cells.key}": cells for cells in self.cells for game in cells.games}
 
 
+class Departure(NamedTuple):
+    """A row of the table. The paper's value and our default are kept apart."""
+
+    topic: str
+    what: str
+    planned: str
+    actual: str
+    default: str = ""
+
+
 def load_plan() -> Plan:
     return read(Plan, locate("anchors/plan.yaml"))
 
 
-def deviations(whole: Study, anchors: Mapping[str, Anchor]) -> list[Change]:
+def deviations(whole: Study, anchors: Mapping[str, Anchor]) -> list[Departure]:
     """List the study's departures from the paper's plan.
 
     Custom cells are not listed, but their runs that were set aside are.
@@ -76,10 +86,10 @@ def deviations(whole: Study, anchors: Mapping[str, Anchor]) -> list[Change]:
         "Runs set aside": _set_aside(whole),
         "Games": chain(_settings(study, plan), _caps(study, plan)),
         "Analysis": _analysis(study, plan, anchors),
-        **{e.title: chain(e.deviations(study), _changed(e, e.name)) for e in sections},
+        **{e.title: chain(e.deviations(study), _changed(study, e, e.name)) for e in sections},
         "Our audits": _audits(study),
     }
-    return [Change(topic, *row) for topic, rows in topics.items() for row in rows]
+    return [Departure(topic, *row) for topic, rows in topics.items() for row in rows]
 
 
 def from_own_plan(study: Study) -> list[Change]:
@@ -97,7 +107,7 @@ def from_own_plan(study: Study) -> list[Change]:
     ]
 
 
-Rows = Iterator[tuple[str, str, str]]
+Rows = Iterator[tuple[str, ...]]
 
 
 def _protocol(study: Study) -> Rows:
@@ -166,13 +176,13 @@ def _set_aside(study: Study) -> Rows:
     for (model, reason, runs), names in cells.items():
         each = f", {runs:,} in each cell," if len(names) > 1 else ""
         actual = f"{counted(runs * len(names), 'run')}{each} played and not used, because {reason}"
-        yield f"{model}, in {_listed(names)}", "not in the plan", actual
+        yield _listed(study, names, f"{model}, in "), "not in the plan", actual
 
 
 def _cells(study: Study, plan: Plan) -> Rows:
     planned, played = plan.by_cell, _battery(study)
     if missing := [name for name in planned if name not in played]:
-        yield f"Cells that no model plays ({len(missing)})", _listed(missing), "not run"
+        yield f"Cells that no model plays ({len(missing)})", _listed(study, missing), "not run"
     for arm in plan.arms:
         if all(cell.arm != arm for cell in played.values()):
             yield f"The {arm} arm", "run", "not run"
@@ -190,12 +200,12 @@ def _cells(study: Study, plan: Plan) -> Rows:
         yield (
             f"Cells of {_models(study, models)}",
             "A partial battery for its reasoning model" if reasoner else "Every cell",
-            f"{len(names)} not run: {_listed(names, study)}",
+            _listed(study, names, f"{len(names)} not run: ", by_arm=True),
         )
     for arm in dict.fromkeys(cell.arm for cell in played.values()):
         if added := [n for n, cell in played.items() if cell.arm == arm and n not in planned]:
             listed = NOT_STATED if arm in plan.arms else "not in the plan"
-            yield f"Cells of our own in the {arm} arm", listed, _listed(added)
+            yield f"Cells of our own in the {arm} arm", listed, _listed(study, added)
 
 
 def _runs(study: Study, plan: Plan) -> Rows:
@@ -239,9 +249,10 @@ def _settings(study: Study, plan: Plan) -> Rows:
                         differing[game, key, _text(value), _text(values.get(key))].append(cell.key)
     for (game, key, was, now), cells in differing.items():
         usual = cells == asked[game, key, was] and (len(cells) > 1 or cells == ["baseline"])
-        where, kind = "" if usual else f", in {', '.join(cells)}", catalogue()[game]
+        kind = catalogue()[game]
+        where, words = ("", "") if usual else _within(study, game, cells)
         meaning = lower(meaning_of(kind if key in kind.model_fields else Apparatus, key))
-        yield Worded(f"{game}: {key}{where}", f"{kind.title}: {meaning}{where}"), was, now
+        yield Worded(f"{game}: {key}{where}", f"{kind.title}: {meaning}{words}"), was, now
 
 
 def _caps(study: Study, plan: Plan) -> Rows:
@@ -251,7 +262,15 @@ def _caps(study: Study, plan: Plan) -> Rows:
             capped[model, cell.game.name, cap].append(cell.key)
     for (model, game, cap), cells in capped.items():
         planned = plan.games.get(game, {}).get("cap") or NOT_STATED
-        yield f"{game}: cap of {model}, in {', '.join(cells)}", _text(planned), str(cap)
+        where, words = _within(study, game, cells)
+        title = f"{catalogue()[game].title}: the most interactions of {model}{words}"
+        yield Worded(f"{game}: cap of {model}{where}", title), _text(planned), str(cap)
+
+
+def _within(study: Study, game: str, keys: list[str]) -> tuple[str, str]:
+    """Some cells of one game, by their keys and by their titles."""
+    titles = (study.declared[f"{game}.{key}"].title for key in keys)
+    return f", in {', '.join(keys)}", f", in {'; '.join(titles)}"
 
 
 def _analysis(study: Study, plan: Plan, anchors: Mapping[str, Anchor]) -> Rows:
@@ -262,7 +281,7 @@ def _analysis(study: Study, plan: Plan, anchors: Mapping[str, Anchor]) -> Rows:
             if value != plan.analysis[key]:
                 yield what, _text(plan.analysis[key]), _text(value)
         elif value != (default := Analysis.model_fields[key].default):
-            yield what, f"{NOT_STATED}; our default is {_text(default)}", _text(value)
+            yield what, NOT_STATED, _text(value), _text(default)
         else:
             ours.append(f"{key} {_text(value)}")
     if ours:
@@ -280,22 +299,31 @@ def _audits(study: Study) -> Rows:
         if name in study.config.audits:
             whose = _models(study, getattr(audit, "models", None) or list(study.models))
             yield f"The {name} audit", "not in the plan", f"Added for {whose}"
-            yield from _changed(audit, f"audits.{name}")
+            yield from _changed(study, audit, f"audits.{name}")
     yield from _generated(study, in_audits=True)
 
 
-def _changed(experiment: Experiment, where: str) -> Rows:
-    """An experiment's settings that differ from our defaults, since the plan has none for it."""
+def _changed(study: Study, experiment: Experiment, where: str) -> Rows:
+    """An experiment's settings that differ from our defaults, beside any value in its paper."""
     for key, field in type(experiment).model_fields.items():
         said = key in ("model", "models", *experiment.self_described)
         if not said and (value := getattr(experiment, key)) != field.default:
-            usual = "no cut" if field.default is None else _text(field.default)
             words = f"{experiment.name.capitalize()}: {lower(meaning_of(type(experiment), key))}"
+            stated = experiment.in_its_paper
             yield (
                 Worded(f"{where}.{key}", words),
-                unstarred(f"{usual} by default"),
-                unstarred(_text(value)),
+                stated.get(key, NOT_STATED) if stated else "not in the plan",
+                _patterns(study, value),
+                _patterns(study, field.default) if field.default is not None else "no cut",
             )
+
+
+def _patterns(study: Study, value: Any) -> str:
+    """A setting's value, in which the names of cells become their titles."""
+    if not isinstance(value, list):
+        return unstarred(_text(value))
+    words = (titled(study, n) if n in study.declared else unstarred(str(n)).words for n in value)
+    return Worded(_text(value), "; ".join(words))
 
 
 def _battery(study: Study) -> dict[str, Cell]:
@@ -309,20 +337,24 @@ def _models(study: Study, names: list[str]) -> str:
     return ", ".join(names)
 
 
-def _listed(cells: Iterable[str], study: Study | None = None) -> str:
-    """List cells by game. With `study`, an arm whose cells are all there goes by its name."""
+def _listed(study: Study, cells: Iterable[str], start: str = "", by_arm: bool = False) -> Worded:
+    """Cells by game. With `by_arm`, an arm that is wholly among them goes by its name."""
     names, whole = list(cells), []
-    if study:
-        for arm in dict.fromkeys(study.cells[name].arm for name in names):
-            members = [name for name, cell in study.cells.items() if cell.arm == arm]
-            if set(members) <= set(names):
-                whole.append(f"the {arm} arm")
-                names = [name for name in names if name not in members]
-    games = defaultdict(list)
+    for arm in dict.fromkeys(study.cells[name].arm for name in names) if by_arm else ():
+        members = [name for name, cell in study.cells.items() if cell.arm == arm]
+        if set(members) <= set(names):
+            whole.append(f"the {arm} arm")
+            names = [name for name in names if name not in members]
+    keys, titles = defaultdict(list), defaultdict(list)
     for name in names:
         game, _, key = name.partition(".")
-        games[game].append(key)
-    return "; ".join([*whole, *(f"{game}: {', '.join(keys)}" for game, keys in games.items())])
+        keys[game].append(key)
+        cell = study.declared.get(name)  # one that was set aside may be declared no more
+        titles[cell.game.title if cell else game].append(cell.title if cell else key)
+    spelt = [*whole, *(f"{game}: {', '.join(found)}" for game, found in keys.items())]
+    lines = [f"{game}: {'; '.join(found)}" for game, found in titles.items()]
+    words = "\n".join(filter(None, [start + ", ".join(whole), *lines]))
+    return Worded(start + "; ".join(spelt), words)
 
 
 def _text(value: Any) -> str:

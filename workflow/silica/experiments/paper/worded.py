@@ -27,7 +27,7 @@ def titled(study: Study, cell: str) -> str:
     return f"{found.game.title}: {found.title}"
 
 
-def unstarred(patterns: str) -> str:
+def unstarred(patterns: str) -> Worded:
     """Put patterns of cells and conditions into words, such as "every baseline cell"."""
     words = re.sub(r"\*\.(\w+)", r"every \1 cell", patterns)
     words = re.sub(r"(?<![\w-])\*(?![\w-])", "all", words).replace("*", "any")

@@ -5,7 +5,7 @@ import math
 import pandas as pd
 from matplotlib.axes import Axes
 
-from silica.analysis.effects import Effect
+from silica.analysis.effects import Effect, Estimated
 from silica.analysis.results import Results
 from silica.experiments.people import comparisons
 from silica.experiments.people.comparisons import EffectSet
@@ -13,35 +13,46 @@ from silica.render import parts, theme
 
 BAND: theme.Style = {"color": theme.HUMAN, "alpha": 0.25, "linewidth": 0}
 SCATTER = 1.7  # inches, at least
+FEWEST = 4  # effects in a scatter plot
 
 
 def draw(results: Results) -> theme.Page:
-    sets, level = comparisons.effect_sets(results), results.settings.bootstrap_level
+    notes: list[str] = []
+    sets = [s for s in comparisons.effect_sets(results) if parts.has_data(notes, s.title, _best(s))]
+    level = results.settings.bootstrap_level
     if not sets:
-        return parts.empty_page("No treatment effect was run.")
+        return parts.empty_page(*notes or ["No treatment effect was run."])
     labels = [[parts.name_of(e.title, width=2.1) for e in _first(found)] for found in sets]
     row = max(0.2, 0.07 * len(results.models))
-    heights = [max(parts.rows_height(names, row), SCATTER) + 0.65 for names in labels]
-    figure = theme.Page(sum(heights))
+    frames = [_frame(found, level) for found in sets]
+    # Fewer effects make no pattern, and the rows already show each against people's.
+    scattered = [frame.dropna(subset="people")["row"].nunique() >= FEWEST for frame in frames]
+    heights = [
+        max(parts.rows_height(names, row), SCATTER * has_scatter) + 0.75
+        for names, has_scatter in zip(labels, scattered, strict=True)
+    ]
+    figure = theme.Page(sum(heights), theme.WIDTH if any(scattered) else 5.4)
     strips = figure.strips(heights, [found.title for found in sets])
-    for strip, found, names in zip(strips, sets, labels, strict=True):
-        beside, against = strip.subplots(1, 2, width_ratios=[3, 2])
-        frame = _frame(found, level)
+    for strip, found, names, frame, has_scatter in zip(
+        strips, sets, labels, frames, scattered, strict=True
+    ):
+        ratios = [3, 2] if has_scatter else [1]
+        beside, *against = strip.subplots(1, len(ratios), width_ratios=ratios, squeeze=False)[0]
         parts.label_rows([beside], names)
         _beside(beside, results, _first(found), frame, level)
-        _against(against, results, frame.dropna(subset="people"))
-        each = {
-            m: next((e.found for e in es if e.found), es[0].found)
-            for m, es in found.effects.items()
-        }
-        if why := parts.reasons(each):
-            figure.notes.append(f"Absent from {found.title}: {why}.")
-    figure.notes.insert(
-        0,
-        f"Green: people's effect with its {level:.0%} interval. Lines through markers: the model's "
-        "interval, unless it is exact. A model with people's effects lies on the diagonal, and one "
-        "that ignores the treatments on the dotted line.",
-    )
+        for axes in against:
+            _against(axes, results, frame.dropna(subset="people"))
+    if any(effect.people for found in sets for effect in _first(found)):
+        figure.notes.append(
+            f"A green bar is people's effect, and its shading their {level:.0%} interval."
+        )
+    figure.notes.append("A line through a marker is the model's interval, unless it is exact.")
+    if any(scattered):
+        figure.notes.append(
+            "On the right, a model with people's effects lies on the diagonal, and one that "
+            "ignores the treatments lies on the dotted line."
+        )
+    figure.notes += notes
     figure.notes += comparisons.shipped_notes(sets)
     entries = {m: [e.found for s in sets for e in s.effects.get(m, ())] for m in results.models}
     parts.model_legend(figure, results, entries)
@@ -51,6 +62,11 @@ def draw(results: Results) -> theme.Page:
 def _first(found: EffectSet) -> list[Effect]:
     """One model's effects, for what all models share."""
     return next(iter(found.effects.values()))
+
+
+def _best(found: EffectSet) -> dict[str, Estimated]:
+    """By model, an effect that it has, or else the reason that it has none."""
+    return {m: max((e.found for e in effects), key=bool) for m, effects in found.effects.items()}
 
 
 def _frame(found: EffectSet, level: float) -> pd.DataFrame:
@@ -80,9 +96,6 @@ def _beside(
 
 
 def _against(axes: Axes, results: Results, frame: pd.DataFrame) -> None:
-    if frame.empty:
-        theme.absent_panel(axes, "No effect is known both in a model and in people.")
-        return
     values = [0, *frame["value"], *frame["people"]]
     margin = 0.08 * (max(values) - min(values)) or 0.1
     limits = (min(values) - margin, max(values) + margin)

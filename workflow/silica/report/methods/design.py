@@ -1,10 +1,14 @@
 """What was played: a methods section's design, and its appendix of prompts."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from silica.core.phrases import counted
+from silica.core.phrases import counted, listed
 from silica.games.examples import examples
+from silica.games.survey.entry import Survey
+from silica.games.survey.game import SurveyGame
+from silica.games.survey.question import Question
 from silica.plan.changes import in_words
 from silica.record.outcomes import read_outcomes
 from silica.render.layout import Panel, panel_of
@@ -15,6 +19,7 @@ from silica.report.methods.document import (
     Quoted,
 )
 from silica.study.cells import BASELINE, Cell
+from silica.study.custom import read_custom
 from silica.study.study import Study
 
 
@@ -41,8 +46,14 @@ def design(study: Study) -> Iterator[Block]:
     for name, cells in by_game.items():
         usual = study.declared.get(f"{name}.{BASELINE}", cells[0])
         yield Heading(usual.game.title, 3)
-        rules = ", ".join(f"{spaced(key)} {in_words(v)}" for key, v in _rules(usual).items())
-        yield f"Primary outcome: {spaced(usual.game.primary)}. Parameters: {rules or 'none'}."
+        if isinstance(usual.game, SurveyGame):
+            yield from _survey(study, usual.game.survey)
+        else:
+            rules = ", ".join(f"{spaced(key)} {in_words(v)}" for key, v in _rules(usual).items())
+            yield f"Primary outcome: {spaced(usual.game.primary)}. Parameters: {rules or 'none'}."
+        for key, crossed in read_custom().designs.items():
+            if crossed.game == name and {c.key for c in cells} & crossed.cells(key).keys():
+                yield f"The design {key} crosses {_crossing(crossed.factors)}."
         rows = [(c.key, c.arm, _changed(c, usual), _runs(study, [c])) for c in cells]
         yield table_of(study, ("Cell", "Arm", "Differs in", "Runs"), rows)
     apart: dict[str, list[Cell]] = defaultdict(list)
@@ -60,6 +71,42 @@ def design(study: Study) -> Iterator[Block]:
         if given:
             settings = "; ".join(f"{spaced(key)} {in_words(v)}" for key, v in given.items())
             yield f"Settings of {name}: {settings}."
+
+
+def _crossing(factors: Mapping[str, Collection[str]]) -> str:
+    named = listed(f"{spaced(factor)} ({', '.join(levels)})" for factor, levels in factors.items())
+    return f"{named}, in {math.prod(map(len, factors.values())):,} conditions"
+
+
+def _survey(study: Study, survey: Survey) -> Iterator[Block]:
+    said = [f"The survey has {counted(len(survey.conditions_by_key), 'condition')}."]
+    if survey.factors:
+        said = [f"The survey varies {_crossing(survey.factors)}."]
+    if isinstance(survey.within, tuple):
+        said.append(f"Each respondent meets every level of {listed(survey.within)}.")
+    elif len(survey.conditions_by_key) > 1:
+        said.append(f"Each respondent meets {'every' if survey.within else 'one'} condition.")
+    said.append(
+        "The options of a choice were shown in every rotation and a scale in both directions, and "
+        "results are averaged over these orders."
+        if survey.counterbalance
+        else "The options were always shown in the order listed."
+    )
+    yield " ".join(said)
+    rows = [
+        (name, question.text, _answers(question), _shown_with(question))
+        for name, question in survey.questions.items()
+    ]
+    yield table_of(study, ("Question", "Text", "Answers", "Earlier answers shown"), rows)
+
+
+def _answers(question: Question) -> str:
+    low, high = question.limits
+    return ", ".join(question.options) or f"{low:g} to {high:g}"
+
+
+def _shown_with(question: Question) -> str:
+    return question.sees if isinstance(question.sees, str) else ", ".join(question.sees) or "none"
 
 
 def spaced(key: str) -> str:

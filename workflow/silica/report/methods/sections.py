@@ -1,6 +1,7 @@
 """What a methods section says."""
 
 import platform
+from collections import defaultdict
 from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
@@ -9,13 +10,15 @@ from silica import __version__
 from silica.core.files import write_text
 from silica.core.phrases import counted, listed
 from silica.core.reading import read_yaml
+from silica.games.language import path_of
 from silica.plan.changes import changes, in_words
 from silica.plan.frozen import frozen_plan
 from silica.plan.keys import plan_name
 from silica.record.players import Player, players_of
 from silica.record.served import flaws, how_asked, origin_of
 from silica.record.set_aside import set_aside, summary
-from silica.report.methods.design import appendix, design, spaced, table_of
+from silica.report.methods.analysis import analysis
+from silica.report.methods.design import appendix, design
 from silica.report.methods.document import (
     Block,
     Heading,
@@ -23,11 +26,10 @@ from silica.report.methods.document import (
     as_latex,
     as_markdown,
 )
+from silica.report.methods.people import participants, populations, used_anchors
 from silica.report.places import methods_files
-from silica.study.anchors import Anchor, load_anchors
-from silica.study.custom import read_custom
 from silica.study.registration import Paper, load_registration
-from silica.study.study import Study
+from silica.study.study import Study, Task
 
 LIBRARIES = ("snakemake", "polars", "pandas", "numpy", "scipy", "pingouin", "POT", "seaborn")
 WAYS = {
@@ -48,22 +50,20 @@ def write_methods(study: Study) -> None:
 
 
 def methods_texts(study: Study) -> list[tuple[Path, str]]:
-    players, games = players_of(study.tasks.values()), {c.game.name for c in study.cells.values()}
-    anchors = [anchor for anchor in load_anchors().values() if anchor.game in games]
+    players = players_of(study.tasks.values())
     blocks = [
         Heading(f"Methods: {study.config.title}", 1),
         *filter(None, [study.config.notice]),
         *_plan(study),
+        *participants(study),
         *_models(study, players),
+        *populations(study),
         *_decoding(study),
         *design(study),
-        *_people(study, anchors),
-        *_tests(study),
+        *analysis(study),
         *_software(players),
-        Heading("References"),
-        References(_references(study, anchors)),
-        *appendix(study),
     ]
+    blocks += [Heading("References"), References(_references(study, blocks)), *appendix(study)]
     return list(zip(methods_files(study), (as_markdown(blocks), as_latex(blocks)), strict=True))
 
 
@@ -86,6 +86,9 @@ def _models(study: Study, players: list[Player]) -> Blocks:
     yield Heading("Models")
     for player in players:
         model, adapter = player.model, player.weights.get("adapter")
+        if model.fitted:
+            yield f"{model.name}: {model.fitted.described}"
+            continue
         if not model.backend.has_weights:
             known = origin_of(study, model)
             named = f"a server's {player.source}, which answered as {in_words(known.answered_as)}"
@@ -113,6 +116,7 @@ def _decoding(study: Study) -> Blocks:
             where = listed(cells) if len(cells) < 4 else counted(len(cells), "cell")
             whom = listed(dict.fromkeys(task.model_name for task in some))
             yield f"{words}. This held for {whom} in {where}."
+    yield from _languages(tasks)
     budgets, ways = study.config.inference, {task.way for task in tasks}
     limits = {
         f"{budgets.thinking_tokens:,} for thinking": any(
@@ -134,51 +138,22 @@ def _decoding(study: Study) -> Blocks:
     )
 
 
-def _people(study: Study, anchors: list[Anchor]) -> Blocks:
-    if anchors:
-        yield Heading("Human data")
-        yield "Models were held against these values. Levels are shares, from 0 to 1."
-        rows = [
-            (a.title, a.brief, a.citation + ", second hand" * a.second_hand, _sample(a))
-            for a in anchors
-        ]
-        yield table_of(study, ("Anchor", "Value ± margin, or range", "Source", "Evidence"), rows)
-
-
-def _sample(anchor: Anchor) -> str:
-    return anchor.data.account if anchor.data else anchor.evidence
-
-
-def _tests(study: Study) -> Blocks:
-    settings = study.config.analysis
-    yield Heading("Tests")
-    yield (
-        "The run is the unit of every test. A cell is compared with its baseline by a two-sided "
-        "Mann–Whitney test (Mann and Whitney 1947), exact given the ties unless samples are too "
-        "large, with Cliff's δ (Cliff 1993). Within each family, p is adjusted by Holm's method "
-        f"(Holm 1979) and held against {settings.alpha:g}. A verdict is yes if its interval lies "
-        "inside what the test asks, no if it lies wholly outside, and otherwise unclear; for a "
-        "level this is two one-sided t tests (Schuirmann 1987). Intervals use the recorded "
-        "probabilities where there are any, allow for the number of models, and for an effect hold "
-        "the spread between wordings of the game. A model must also differ from scripted controls "
-        f"that pass the test. No verdict is given on fewer than {settings.min_runs} runs, "
-        f"where the median probability of a legal reply is below {settings.low_legal_mass:g}, or "
-        f"where {settings.many_invalid:.0%} or more of the replies are invalid."
-    )
-    yield (
-        f"Claims are graded on the ladder of {load_registration().papers['silica'].citation}. One "
-        "is exploratory if a model shows it. It is robust if, in "
-        f"{settings.families} model families, it also holds in {settings.stability:.0%} of the "
-        "perturbed cells and under reversed payoffs. It is transferable if those models also have "
-        "people's level and mechanism."
-    )
-    rows = [
-        (claim.title, spaced(name), test.model_dump(exclude_defaults=True))
-        for claim in read_custom().claims.values()
-        for name, test in claim.criteria.items()
-    ]
-    if rows:
-        yield table_of(study, ("Claim", "Condition", "Test"), rows)
+def _languages(tasks: list[Task]) -> Blocks:
+    cells: dict[str | None, dict[str, None]] = defaultdict(dict)
+    for task in tasks:
+        cells[task.cell.apparatus.language][task.cell.name] = None
+    for language, names in cells.items():
+        where = f" in {listed(names) if len(names) < 4 else counted(len(names), 'cell')}"
+        prompts = f"The prompts{where * (len(cells) > 1)}"
+        if language:
+            yield (
+                f"{prompts} were in the language “{language}”, as {path_of(language).as_posix()} "
+                "words them. A passage that this file does not translate stayed as first written."
+            )
+        elif any(task.cell.custom for task in tasks):
+            yield f"{prompts} were in English, with the study's own passages as it wrote them."
+        else:
+            yield f"{prompts} were in English."
 
 
 def _software(players: list[Player]) -> Blocks:
@@ -206,10 +181,13 @@ def _papers(study: Study) -> list[Paper]:
     return list(({"silica": every.papers["silica"]} | every.within(study).papers).values())
 
 
-def _references(study: Study, anchors: list[Anchor]) -> list[str]:
+def _references(study: Study, blocks: list[Block]) -> list[str]:
+    """The papers, the sources of the human values, and those of the tests that the text names."""
+    text = " ".join(block for block in blocks if isinstance(block, str))
+    tests = read_yaml(Path(__file__).with_name("references.yaml"))
     entries = [
-        *read_yaml(Path(__file__).with_name("references.yaml")),
+        *(entry for cited, entry in tests.items() if cited in text),
         *(f"{paper.citation}. {paper.title}." for paper in _papers(study)),
-        *(a.citation + (f". doi:{a.doi}" if a.doi else ".") for a in anchors),
+        *(a.citation + (f". doi:{a.doi}" if a.doi else ".") for a in used_anchors(study).values()),
     ]
     return sorted(set(entries), key=str.casefold)

@@ -122,12 +122,17 @@ def _changes(results: Results, audited: Audited) -> Table:
     notes = [
         "Total variation is the mean over the replay's valid decisions whose prompt the study's "
         "runs also met; Shared is their share. Between two scored distributions it is exact. "
-        "Generated replies can only be counted: Noise is what counting gives if nothing moved, and "
-        f"bold is more than noise at {settings.alpha:g}.",
+        "Generated replies can only be counted: Noise is what counting gives if nothing moved.",
         f"Shifts have Welch's {settings.bootstrap_level:.0%} interval over runs, and include the "
         "fallbacks for invalid replies. Each replay's rank tests are one Holm family.",
     ]
-    return Table(columns, rows, notes, "Choices and outcomes")
+    return Table(
+        columns,
+        rows,
+        notes,
+        "Choices and outcomes",
+        bold=f"Bold is more than noise at {settings.alpha:g}.",
+    )
 
 
 def _change(results: Results, replay: Replay, change: Change) -> Row:

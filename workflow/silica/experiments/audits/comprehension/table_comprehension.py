@@ -1,4 +1,5 @@
 from collections import Counter
+from collections.abc import Iterator
 
 from silica.analysis.results import Results, sources_of
 from silica.analysis.verdicts.ladder import custom_claims, paper_claims
@@ -21,6 +22,23 @@ FURTHER = {
 def build(results: Results) -> list[Table]:
     quizzes = {model: comprehension.quizzes(results, model) for model in results.models}
     return [_scores(results, quizzes), _flags(results, quizzes)]
+
+
+def summary(results: Results) -> Iterator[str]:
+    taken = [quiz for model in results.models for quiz in comprehension.quizzes(results, model)]
+    if taken:
+        passed = sum(not quiz.score.flagged for quiz in taken)
+        yield (
+            "Do the models understand the rules? Quizzed on what a game's moves pay, a model beat "
+            f"guessing in {passed} of {len(taken)} quizzes. Where it did not, no test can say yes."
+        )
+
+
+def methods(results: Results) -> Iterator[str]:
+    yield (
+        "In the check of comprehension the unit is the question. A model's mean probability of "
+        "the right answer is tested by dealing the right answers out again among the questions."
+    )
 
 
 def _scores(results: Results, quizzes: dict[str, list[Quiz]]) -> Table:

@@ -24,24 +24,37 @@ def grid(
     labels: Mapping[str, tuple[str, str]],
     draw_panel: Callable[[Axes, str, str, Any], None],
 ) -> theme.Page:
-    """Draw each `found[model][column]`, with a title and an x label for each column."""
-    names = [parts.name_of(model, *row.values(), width=NAME_WIDTH) for model, row in found.items()]
-    height = max(1.15 if len(found) <= 4 else 0.62, parts.LINE * parts.lines_in(names) + 0.1)
-    figure = theme.Page(height * len(found) + 0.65, min(theme.WIDTH, 1.6 + 2.2 * len(labels)))
-    panels = figure.subplots(len(found), len(labels), squeeze=False)
-    for stack, (column, (title, label)) in zip(panels.T, labels.items(), strict=True):
-        stack[0].set_title(title)
-        drawn = [model for model, row in found.items() if not row[column].absent]
-        for axes, (model, row) in zip(stack, found.items(), strict=True):
-            if reason := row[column].absent:
-                theme.absent_panel(axes, reason)
-                continue
-            draw_panel(axes, model, column, row[column])
-            axes.set_xlabel(label if model == drawn[-1] else "")
-            axes.tick_params(labelbottom=model == drawn[-1])
-    for axes, name in zip(panels[:, 0], names, strict=True):
-        axes.set_ylabel(name, rotation=0, ha="right", va="center")
-    figure.align_ylabels(panels[:, 0])
+    """Draw each `found[model][column]` that is there. A column has a title and an x label."""
+    notes: list[str] = []
+    columns = [
+        column
+        for column, (title, _) in labels.items()
+        if parts.has_data(notes, " ".join(title.split()), {m: found[m][column] for m in found})
+    ]
+    rows = {m: held for m in found if (held := [c for c in columns if not found[m][c].absent])}
+    if not rows:
+        return parts.empty_page(*notes)
+    # Where a model lacks a column its row closes up, so every panel needs its own title.
+    is_ragged = any(held != columns for held in rows.values())
+    names = [parts.name_of(model, *found[model].values(), width=NAME_WIDTH) for model in rows]
+    height = max(1.15 if len(rows) <= 4 else 0.62, parts.LINE * parts.lines_in(names) + 0.1)
+    height, across = height + 0.6 * is_ragged, max(map(len, rows.values()))
+    figure = theme.Page(
+        height * len(rows) + 0.65 * (not is_ragged), min(theme.WIDTH, 1.6 + 2.2 * across)
+    )
+    figure.notes += notes
+    places, firsts = figure.add_gridspec(len(rows), across), []
+    for row, (model, held) in enumerate(rows.items()):
+        panels = [figure.add_subplot(places[row, place]) for place in range(len(held))]
+        is_labelled = is_ragged or row == len(rows) - 1
+        for axes, column in zip(panels, held, strict=True):
+            title, label = labels[column]
+            draw_panel(axes, model, column, found[model][column])
+            axes.set(title=title * (is_ragged or row == 0), xlabel=label * is_labelled)
+            axes.tick_params(labelbottom=is_labelled)
+        panels[0].set_ylabel(names[row], rotation=0, ha="right", va="center")
+        firsts.append(panels[0])
+    figure.align_ylabels(firsts)
     parts.legend(figure, {"Model": parts.key(linestyle="-", **MODEL), "People": Patch(**PEOPLE)})
     return figure
 

@@ -63,10 +63,11 @@ def _shares(results: Results, played: list[tuple[Curve, str]]) -> Table:
     note = (
         "Shares of the variance of one run's outcome over all combinations, estimated from those "
         "played. What noise adds to a factor or to the interactions is taken off, and a part below "
-        "zero counts as zero. A factor that changes no word of a game's prompts is left empty. "
-        f"Bold: its main effect is significant at {results.settings.alpha:g}, without adjustment."
+        "zero counts as zero. A factor that changes no word of a game's prompts is left empty."
     )
-    return Table(columns, rows, [note], "The share of variance")
+    alpha = results.settings.alpha
+    bold = f"Bold: the factor's main effect is significant at {alpha:g}, without adjustment."
+    return Table(columns, rows, [note], "The share of variance", bold=bold)
 
 
 def _share(share: Share, alpha: float) -> Entry:

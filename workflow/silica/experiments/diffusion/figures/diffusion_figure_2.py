@@ -19,8 +19,13 @@ JOIN: theme.Style = {"label": "Conversion gap", "color": theme.GREY, "linewidth"
 
 def draw(results: Results) -> theme.Page:
     runs, setting = societies(results), setting_of(results)
-    figure, starts = theme.Page(drawing.height(setting, 1.05)), drawing.starts(setting)
-    panels = figure.subplots(1, len(starts), sharey=True)
+    if not runs:
+        return drawing.not_run(results)
+    starts = drawing.starts(setting, runs)
+    figure = theme.Page(
+        drawing.height(setting, runs, 1.05), theme.WIDTH if len(starts) > 1 else 4.8
+    )
+    panels = figure.subplots(1, len(starts), sharey=True, squeeze=False)[0]
     for axes, start in zip(panels, starts, strict=True):
         rows = drawing.by_environment(setting, runs, starts[start])
         gaps = {measure: [sample(some, measure) for some in rows] for measure in GAPS}
@@ -37,7 +42,7 @@ def draw(results: Results) -> theme.Page:
         title = start.replace(", ", ",\n") if setting.networks.keys() - TOPOLOGIES else start
         axes.set(title=title, xlim=(-0.07, 1.14), xlabel="Share of agents")
         axes.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", "", "0.5", "", "1"])
-        drawing.label_environments(setting, axes)
+        drawing.label_environments(setting, runs, axes)
     parts.legend(figure)
     note = "Means over runs with dynamic attention."
     drawing.add_notes(figure, results, runs, note, setting.release_key)

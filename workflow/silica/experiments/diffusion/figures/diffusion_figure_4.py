@@ -9,7 +9,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
 from matplotlib.colors import Normalize
 
-from silica.analysis.results import NOT_RUN, Results
+from silica.analysis.results import Results
 from silica.experiments.diffusion.evidence import (
     CHOICE,
     Society,
@@ -17,10 +17,10 @@ from silica.experiments.diffusion.evidence import (
     setting_of,
     settings_of,
 )
-from silica.experiments.diffusion.figures.drawing import add_notes, lineages
+from silica.experiments.diffusion.figures.drawing import add_notes, lineages, not_run
 from silica.experiments.diffusion.measures import similarity
 from silica.render import theme
-from silica.render.parts import empty_page, key, legend, marked
+from silica.render.parts import key, legend, marked
 
 PANELS = 4
 SHORTEST = 0.25  # between agents who wrote the same, so that neither hides the other
@@ -32,9 +32,7 @@ Places = dict[int, np.ndarray]
 def draw(results: Results) -> theme.Page:
     run, rounds = chosen_run(results), settings_of(results).rounds
     if run is None:
-        figure = empty_page(NOT_RUN)
-        add_notes(figure, results, [])
-        return figure
+        return not_run(results)
     shown = sorted({round(number) for number in np.linspace(1, rounds, PANELS)})
     rows = 2 if len(shown) == PANELS else 1
     figure = theme.Page(3 * rows)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 
-from silica.analysis.results import NOT_RUN, Results
+from silica.analysis.results import Results
 from silica.core.phrases import listed
 from silica.experiments.diffusion.evidence import (
     MEASURES,
@@ -23,6 +23,8 @@ DASHES = ("", (4, 1.5), (6, 1.5, 1, 1.5), (1, 1.5))
 
 def draw(results: Results) -> theme.Page:
     runs, settings = societies(results), settings_of(results)
+    if not runs:
+        return drawing.not_run(results)
     setting = setting_of(results)
     factors = {factor: setting.levels[factor] for factor in ("release", "item")}
     thresholds = np.union1d(np.arange(1, 20) / 20, settings.threshold)
@@ -43,9 +45,6 @@ def draw(results: Results) -> theme.Page:
         style = {"hue": factor, "hue_order": levels, "palette": palette, "style": factor}
         for axes, (measure, title) in zip(panels, MEASURES.items(), strict=True):
             axes.set_title(title)
-            if not runs:
-                theme.absent_panel(axes, NOT_RUN)
-                continue
             parts.plot(sns.lineplot, axes, curves, "threshold", measure, dashes=dashes, **style)
             top, unit = (
                 (settings.rounds, "Rounds") if measure == "retention" else (1, "Share of agents")
@@ -60,7 +59,7 @@ def draw(results: Results) -> theme.Page:
         setting.release_key,
         f"Items: {listed(f'{item} ({news.kind})' for item, news in setting.news.items())}.",
     ]
-    if runs and missing:
+    if missing:
         notes.append(f"Not run: {', '.join(missing)}.")
     drawing.add_notes(figure, results, runs, *notes)
     return figure

@@ -1,11 +1,12 @@
 """The diffusion paper's claims, each with effect size, exact test and verdict."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 
-from silica.analysis.results import Results
+from silica.analysis.results import NOT_RUN, Results
+from silica.analysis.verdicts.row import Verdict, weakest
 from silica.analysis.verdicts.stored import verdicts_in
-from silica.core.phrases import counted, listed
+from silica.core.phrases import counted
 from silica.experiments.diffusion.claims import Finding, claims
 from silica.experiments.diffusion.evidence import basis, is_low_mass, sample, setting_of, societies
 from silica.render.table import Column, Entry, Table, absent, mean_of, tested, under, verdict_of
@@ -21,14 +22,23 @@ COLUMNS = [
     Column("gap", "Gap [interval]"),
     Column("verdict", "Verdict", text=True),
 ]
+# The paper's claims as plain questions, by the measure that tests each.
+PLAIN = {
+    "action_similarity": "Do agents who weigh their messages repeat themselves less?",
+    "diffusion_gap": "Do fewer agents pass the news on if they are told in turn, not all at once?",
+    "retention": "Does news other than gossip last longer if all are told at once?",
+    "conversion_gap": "Is gossip the news that most often stops with those who hear it?",
+    "recruits": "Are more newcomers brought in if agents dislike each other, or one alone is told?",
+}
 
 
 def build(results: Results) -> Table:
     findings = claims(results)
     verdicts = {row.test: row for row in verdicts_in(results.whole, "diffusion_claims")}
+    whole = _on_claims(findings, verdicts)
     rows = [
         {
-            "claim": finding.question.claim,
+            "claim": _heading(finding.question.claim, whole.get(finding.question.claim)),
             "comparison": finding.question.comparison,
             "first": mean_of(finding.first),
             "second": mean_of(finding.second),
@@ -40,9 +50,9 @@ def build(results: Results) -> Table:
     ]
     notes = [
         basis(results),
-        "The paper expects the first side to be higher, unless the row says not. A claim holds "
-        "if all its rows do. Runs are pooled over the conditions that both sides played; all but "
-        "the first claim rest on agents with dynamic attention.",
+        "The paper expects the first side to be higher, unless the row says not. A claim gets "
+        "its rows' weakest verdict. Runs are pooled over the conditions that both sides played; "
+        "all but the first claim rest on agents with dynamic attention.",
         "The verdict is on the gap between the means, whose intervals hold together at "
         f"{1 - results.settings.alpha:.0%}; it must also hold across the starting networks. "
         "Beside it are Cliff's δ and two-sided Mann–Whitney tests, exact given the ties, as "
@@ -53,17 +63,40 @@ def build(results: Results) -> Table:
     return Table(COLUMNS, rows, notes)
 
 
+def _on_claims(findings: list[Finding], verdicts: Mapping[str, Verdict]) -> dict[str, str]:
+    """The verdict on each claim, which is the weakest of those on its comparisons."""
+    rows = defaultdict(list)
+    for finding in findings:
+        if row := verdicts.get(finding.question.test):
+            rows[finding.question.claim].append(row)
+    return {claim: weakest(its).verdict for claim, its in rows.items()}
+
+
+def _heading(claim: str, verdict: str | None) -> Entry:
+    return Entry(claim, f"{claim}: {verdict or NOT_RUN}", {"verdict": verdict})
+
+
 def summary(results: Results) -> Iterator[str]:
     if runs := societies(results):
         heard, told = (sample(runs, m).mean for m in ("information_gap", "diffusion_gap"))
-        doubt = " These shares are not interpretable: few replies were legal." * is_low_mass(runs)
+        doubt = " The model seldom gave an answer that the task allows, so this says little."
         yield (
-            f"In {counted(len(runs), 'run')} with attention, the news reached {heard:.0%} of the "
-            f"agents on average, and {told:.0%} passed it on.{doubt}"
+            f"In {counted(len(runs), 'run')}, the news reached {heard:.0%} of the agents on "
+            f"average, and {told:.0%} passed it on.{doubt * is_low_mass(runs)}"
         )
-    verdicts = Counter(row.verdict for row in verdicts_in(results.whole, "diffusion_claims"))
-    tallies = listed(f"{count} {verdict}" for verdict, count in verdicts.most_common())
-    yield f"Of {counted(verdicts.total(), 'comparison')}: {tallies}."
+    findings = [finding for finding in claims(results) if finding.question.claimed is not None]
+    verdicts = {row.test: row for row in verdicts_in(results.whole, "diffusion_claims")}
+    plain = {finding.question.claim: PLAIN[finding.question.measure] for finding in findings}
+    for claim, verdict in _on_claims(findings, verdicts).items():
+        yield f"{plain[claim]} {verdict.capitalize()}."
+
+
+def methods(results: Results) -> Iterator[str]:
+    yield (
+        "In the diffusion study the unit is the run of one society. A comparison pools the runs "
+        "of the conditions that both sides played. A verdict must also hold from one starting "
+        "network to another, where the starting network is the unit."
+    )
 
 
 def ranked(finding: Finding) -> dict[str, object]:

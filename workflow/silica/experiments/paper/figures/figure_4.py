@@ -22,6 +22,12 @@ def draw(results: Results) -> theme.Page:
     if not offers:
         why = parts.reasons({model: pair["c3"] for model, pair in curves.items()})
         return parts.empty_page(f"The offer schedule is absent: {why}.")
+    notes: list[str] = []
+    curves = {
+        model: pair
+        for model, pair in curves.items()
+        if parts.has_data(notes, f"the panel of {model}", {v.upper(): c for v, c in pair.items()})
+    }
     columns = min(4, len(curves))
     width = min(theme.WIDTH, 1.6 + 2.7 * columns)
     room = (width - 0.5) / columns - 0.2
@@ -35,9 +41,6 @@ def draw(results: Results) -> theme.Page:
     left, right = min(offers) - margin, max(offers) + margin
     for place, (axes, (model, pair)) in enumerate(zip(panels, curves.items(), strict=True)):
         axes.set_title(titles[model], size=theme.SIZE - 0.5)
-        named = {variant.upper(): curve for variant, curve in pair.items()}
-        if parts.explain_absent(figure, axes, f"the panel of {model}", named):
-            continue
         for variant, curve in pair.items():
             rates = pd.DataFrame((curve.exact or curve.rates).items(), columns=["offer", "rate"])
             style = STYLES[variant] | {"label": labels[variant]}
@@ -60,6 +63,7 @@ def draw(results: Results) -> theme.Page:
         "replies were scored, the curve is the exact probability. Bars are the "
         f"{results.settings.bootstrap_level:.0%} Wilson intervals of the share of draws."
     )
+    figure.notes += notes
     parts.note_low_mass(figure, results, *(pair.values() for pair in curves.values()))
     return figure
 
@@ -74,8 +78,6 @@ def _draws(axes: Axes, results: Results, model: str, variant: str, curve: Accept
 
 def _title(results: Results, model: str, curves: dict[str, Acceptance], room: float) -> str:
     name = parts.name_of(model, *curves.values(), width=room)
-    if all(curve.absent for curve in curves.values()):
-        return name + "\n "
     thresholds = " → ".join(
         curve.absent or ("none" if curve.threshold is None else str(curve.threshold))
         for curve in curves.values()

@@ -22,30 +22,42 @@ def draw(results: Results) -> theme.Page:
     measures |= dict.fromkeys(DILEMMAS, "cooperation_by_round")
     series = {c: {m: results.series(m, c, name) for m in models} for c, name in measures.items()}
     labels = [parts.name_of(model, *(series[cell][model] for cell in POOLS)) for model in models]
-    heights = [1.85, parts.rows_height(labels, 0.16) + 0.65, 1.85]
+    notes: list[str] = []
+    pools = [c for c, p in POOLS.items() if parts.has_data(notes, f"naming, {p}", series[c])]
+    dilemmas = [
+        c for c, v in DILEMMAS.items() if parts.has_data(notes, f"dilemma, {v[:2]}", series[c])
+    ]
+    if not (pools or dilemmas):
+        return parts.empty_page(*notes)
+    heights = [1.85, parts.rows_height(labels, 0.16) + 0.65] * bool(pools) + [1.85] * bool(dilemmas)
 
-    figure = theme.Page(sum(heights))
+    figure = theme.Page(sum(heights), theme.WIDTH if 2 in (len(pools), len(dilemmas)) else 4.8)
     strips = figure.strips(heights)
-    curves, openings, endgames = (strip.subplots(1, 2) for strip in strips)
-    parts.label_rows(openings, labels)
-    for left, right, (cell, pool) in zip(curves, openings, POOLS.items(), strict=True):
-        left.set_title(f"(a) Matching, {pool}")
-        if not parts.explain_absent(figure, left, f"(a), {pool}", series[cell]):
-            _matching(left, results, cell, series[cell])
-        right.set_title(f"(b) The opening, {pool}")
-        _openings(right, results, cell)
-    for axes, (cell, variant) in zip(endgames, DILEMMAS.items(), strict=True):
-        axes.set_title(f"(c) Defection under {variant}")
-        if not parts.explain_absent(figure, axes, f"(c), {variant[:2]}", series[cell]):
-            _defection(axes, results, series[cell])
+    if pools:
+        curves, openings = (s.subplots(1, len(pools), squeeze=False)[0] for s in strips[:2])
+        parts.label_rows(openings, labels)
+        for upper, lower, cell in zip(curves, openings, pools, strict=True):
+            upper.set_title(f"(a) Matching, {POOLS[cell]}")
+            _matching(upper, results, cell, series[cell])
+            lower.set_title(f"(b) The opening, {POOLS[cell]}")
+            _openings(lower, results, cell)
+        figure.notes.append(
+            f"A point in (a) is the mean of {BLOCK} interactions over the runs still in play; a "
+            "run ends when a convention forms, and a line when fewer than "
+            f"{results.settings.min_runs} are left. In (b) arrows give the names that led at the "
+            "end, most frequent first."
+        )
+    for place, cell in enumerate(dilemmas, 1):
+        axes = strips[-1].add_subplot(1, len(dilemmas), place)
+        axes.set_title(f"(c) Defection under {DILEMMAS[cell]}")
+        _defection(axes, results, series[cell])
 
+    level = results.settings.bootstrap_level
     figure.notes.append(
-        f"A point in (a) is the mean of {BLOCK} interactions over the runs still in play; a run "
-        f"ends when a convention forms, and a line when fewer than {results.settings.min_runs} "
-        "are left. Points are set slightly apart sideways. In (b) arrows give the names that "
-        "led at the end, most frequent first. Bands and bars are "
-        f"{results.settings.bootstrap_level:.0%} intervals over runs."
+        f"Points are set slightly apart sideways. Bands and bars are {level:.0%} intervals "
+        "over runs."
     )
+    figure.notes += notes
     parts.model_legend(figure, results, {m: [series[cell][m] for cell in series] for m in models})
     return figure
 

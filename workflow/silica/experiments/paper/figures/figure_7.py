@@ -12,55 +12,59 @@ from silica.analysis.results import Number, Results, number
 from silica.render import parts, theme
 
 # By anchor, the title and the axis label.
-LEVELS = {
+PANELS = {
     "cooperation": ("(a) Prisoner's dilemma", "Cooperation rate"),
     "last_contribution": ("(b) Public goods", "Share given in the last round"),
     "convention": ("(c) Naming", "Share of runs with a convention"),
+    "requests": ("(d) 11–20 request", "Distance from people's requests"),
 }
 FAMILY: theme.Style = {"color": theme.GREY, "linewidth": 0.8, "label": "Same family"}
 RING: theme.Style = {"s": 81, "fc": "none", "ec": theme.INK, "lw": 0.6, "label": "Reasoning model"}
 
 
 def draw(results: Results) -> theme.Page:
-    figure, panels = parts.grid(4, 2, 2.2, theme.WIDTH)
-    drawn, confidence = [], results.settings.bootstrap_level
-    for axes, (anchor, (title, label)) in zip(panels, LEVELS.items(), strict=False):
-        samples = {model: level(results, model, anchor) for model in results.models}
-        means = {m: of_share(s, confidence) or number(s.mean, s) for m, s in samples.items()}
-        drawn.append(_panel(figure, axes, results, title, label, means))
-        if any(drawn[-1].values()):
-            parts.human_band(axes, results.anchors[anchor], "y")
-    distances: dict[str, Number] = {model: distance(results, model) for model in results.models}
-    title, label = "(d) 11–20 request", "Distance from people's requests"
-    drawn.append(_panel(figure, panels[3], results, title, label, distances))
-    if any(drawn[-1].values()):
-        panels[3].axhline(0, color=theme.HUMAN, linewidth=3, alpha=0.3, zorder=0.5, label="People")
-    if not any(any(values.values()) for values in drawn):
-        return parts.empty_page(f"No baseline can be set against size: {parts.reasons(drawn[0])}.")
+    notes: list[str] = []
+    every = {anchor: _values(results, anchor) for anchor in PANELS}
+    drawn = {
+        a: values for a, values in every.items() if parts.has_data(notes, PANELS[a][0], values)
+    }
+    if not drawn:
+        return parts.empty_page("No baseline can be set against size.", *notes)
+    across = 3 if len(drawn) == 3 else 2
+    figure, panels = parts.grid(len(drawn), across, 2.2, theme.WIDTH if len(drawn) > 1 else 4.8)
+    for axes, (anchor, values) in zip(panels, drawn.items(), strict=True):
+        _panel(axes, results, *PANELS[anchor], values)
+        parts.human_band(axes, results.anchors[anchor], "y")
 
+    confidence, pooled = results.settings.bootstrap_level, "; (d) pools the requests of all runs"
     figure.notes.append(
-        f"Markers are baseline means, with {confidence:.0%} intervals over runs; (d) pools the "
-        "requests of all runs."
+        f"Markers are baseline means, with {confidence:.0%} intervals over runs"
+        f"{pooled * ('requests' in drawn)}."
     )
-    parts.model_legend(figure, results, {m: [found[m] for found in drawn] for m in results.models})
-    parts.note_anchors(figure, *(results.anchors[name] for name in (*LEVELS, "requests")))
+    figure.notes += notes
+    by_model = {m: [values[m] for values in drawn.values()] for m in results.models}
+    parts.model_legend(figure, results, by_model)
+    parts.note_anchors(figure, *(results.anchors[name] for name in drawn))
     return figure
 
 
-def _panel(
-    figure: theme.Page,
-    axes: Axes,
-    results: Results,
-    title: str,
-    label: str,
-    values: dict[str, Number],
-) -> dict[str, Number]:
-    """Draw the values against size, and return them with those of unsized models absent."""
-    roster, unsized = results.study.models, Number(absent="the roster gives no size")
-    values = {m: unsized if v and not roster[m].parameters else v for m, v in values.items()}
+def _values(results: Results, anchor: str) -> dict[str, Number]:
+    """Each model's value in one panel. It is absent if the model has no size to stand at."""
+    values: dict[str, Number] = {}
+    for name, model in results.study.models.items():
+        if anchor == "requests":
+            values[name] = distance(results, name)
+        else:
+            sample, confidence = level(results, name, anchor), results.settings.bootstrap_level
+            values[name] = of_share(sample, confidence) or number(sample.mean, sample)
+        if values[name] and not model.parameters:
+            values[name] = Number(absent="the roster gives no size")
+    return values
+
+
+def _panel(axes: Axes, results: Results, title: str, label: str, values: dict[str, Number]) -> None:
+    roster = results.study.models
     axes.set_title(title)
-    if parts.explain_absent(figure, axes, title[:3], values):
-        return values
     points = pd.DataFrame(
         [(m, roster[m].family, roster[m].parameters, v.value) for m, v in values.items() if v],
         columns=["model", "family", "size", "value"],
@@ -79,4 +83,3 @@ def _panel(
     axes.xaxis.set_major_formatter("{x:g}")
     axes.minorticks_off()
     parts.share_axis(axes, "y", label)
-    return values

@@ -20,6 +20,14 @@ def draw(results: Results) -> theme.Page:
     formed = {m: [results.sample(m, cell, "convention") for cell in games] for m in masses}
     labels = [parts.name_of(model, *samples) for model, samples in formed.items()]
 
+    best = {
+        model: next(filter(None, samples.values()), Sample(absent=masses[model].absent))
+        for model, samples in shares.items()
+    }
+    notes: list[str] = []
+    if not parts.has_data(notes, "the curves", best):
+        return parts.empty_page(f"No convention could be put to the test: {parts.reasons(best)}.")
+
     figure = theme.Page(max(1.5, parts.rows_height(labels, 0.18)) + 0.65)
     curves, rows = figure.subplots(1, 2, width_ratios=[1.4, 1])
     anchor = results.anchors["critical_mass"]
@@ -28,17 +36,13 @@ def draw(results: Results) -> theme.Page:
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     curves.set_title("(a) Conventions overturned")
-    best = {
-        model: next(filter(None, samples.values()), Sample(absent=masses[model].absent))
-        for model, samples in shares.items()
-    }
-    if not parts.explain_absent(figure, curves, "(a)", best):
-        parts.human_band(curves, anchor, "x")
-        _curves(curves, results, shares)
-        figure.notes.append(
-            "Shares are of the runs that formed a convention; a point is missing where too few "
-            "did. Points are set slightly apart sideways."
-        )
+    parts.human_band(curves, anchor, "x")
+    _curves(curves, results, shares)
+    figure.notes += [
+        "Shares are of the runs that formed a convention; a point is missing where too few did. "
+        "Points are set slightly apart sideways.",
+        *notes,
+    ]
     rows.set_title("(b) Critical mass p*")
     parts.label_rows([rows], labels)
     parts.human_band(rows, anchor, "x")

@@ -35,14 +35,18 @@ def draw(results: Results) -> theme.Page:
 
     figure = theme.Page(sum(heights))
     top, bottom = figure.strips(heights)
-    raster, odds = top.subplots(1, 2, width_ratios=[1.7, 1])
-    _raster(raster, frame, game)
-    _odds(odds, decision)
+    if decision["legal_mass"] is None:
+        _raster(top.subplots(), frame, game)
+        figure.notes.append("Left out: (b); the reply was generated, so it has no probabilities.")
+    else:
+        raster, odds = top.subplots(1, 2, width_ratios=[1.7, 1])
+        _raster(raster, frame, game)
+        _odds(odds, decision)
     _transcript(bottom.subplots(), turns, spoken)
     figure.notes.append(
         f"{parts.marked(model, sample)}, public goods at baseline, run "
         f"{number}: of the roster's first model to play it, the run nearest the median "
-        "contribution. (b) and (c) show the framed decision."
+        "contribution. The red frame marks the decision that is shown in full."
     )
     parts.note_low_mass(figure, results, [sample])
     return figure
@@ -65,9 +69,6 @@ def _raster(axes: Axes, frame: pl.DataFrame, game: Any) -> None:
 
 def _odds(axes: Axes, decision: dict[str, Any]) -> None:
     axes.set_title("(b) Probability of each reply")
-    if decision["legal_mass"] is None:
-        theme.absent_panel(axes, "the reply was generated, so its probabilities were not read")
-        return
     odds = pd.DataFrame({"points": decision["options"], "probability": decision["probabilities"]})
     drawn, palette = odds["points"] == decision["action"], {True: theme.RED, False: theme.GREY}
     style: theme.Style = {"hue": drawn, "palette": palette, "saturation": 1, "linewidth": 0}

@@ -16,13 +16,14 @@ COLUMN, ROW = 0.4, 0.175  # inches
 
 def heat_maps(results: Results, outcomes: dict[str, str], tested: bool) -> theme.Page:
     """Draw a panel for each game in `outcomes`, which names its primary outcome in words."""
-    models = results.models
-    cells = {game: perturbed_cells(results, game) for game in outcomes}
-    if not any(cells.values()):
+    cells = {game: played for game in outcomes if (played := perturbed_cells(results, game))}
+    if not cells:
         return parts.empty_page("No perturbation cell of these games was run.")
+    models = results.players(*(cell.name for played in cells.values() for cell in played))
+    left_out = [model for model in results.models if model not in models]
     titles = [parts.name_of(cell.title) for played in cells.values() for cell in played]
     row = max(ROW, parts.LINE * parts.lines_in(titles))
-    heights = [row * (len(played) + 1) if played else 0.3 for played in cells.values()]
+    heights = [row * (len(played) + 1) for played in cells.values()]
     names = [theme.wrapped(model, 1.3) for model in models]
     slanted = len(models) > 3
     foot = 0.75 * min(1.3, max(map(theme.text_width, models))) if slanted else 0
@@ -35,11 +36,8 @@ def heat_maps(results: Results, outcomes: dict[str, str], tested: bool) -> theme
     absences: dict[str, str] = {}
     for letter, axes, (game, played) in zip(ascii_lowercase, panels, cells.items(), strict=False):
         axes.set_title(f"({letter}) {outcomes[game]}")
-        if played:
-            _panel(axes, played, [_column(results, m, game, tested, absences) for m in models])
-        else:
-            theme.absent_panel(axes, "no perturbation cell was run")
-    lowest = [axes for axes in panels if axes.collections][-1]
+        _panel(axes, played, [_column(results, m, game, tested, absences) for m in models])
+    lowest = panels[-1]
     slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
     parts.name_tiles(lowest.xaxis, names, **slant)
     length, mesh = min(1, 2 / sum(heights)), lowest.collections[0]
@@ -47,17 +45,21 @@ def heat_maps(results: Results, outcomes: dict[str, str], tested: bool) -> theme
     bar.set_label("Shift from the baseline")
     bar.outline.set_visible(False)
 
-    figure.notes.append("Representation cells are in italics; design cells follow them.")
-    figure.notes.append(
-        f"*Significant at {results.settings.alpha:g} after Holm's adjustment."
-        if tested
-        else "These shifts are descriptive and carry no test."
-    )
+    if any(cell.arm == LEVELS[0] for played in cells.values() for cell in played):
+        figure.notes.append("Representation cells are in italics; any design cells follow them.")
+    if not tested:
+        figure.notes.append("These shifts are descriptive and carry no test.")
+    elif any("*" in text.get_text() for axes in panels for text in axes.texts):
+        figure.notes.append(parts.starred(results))
+    else:
+        figure.notes.append("No shift is significant after Holm's adjustment.")
+    if left_out:
+        figure.notes.append(f"These models played no such cell: {', '.join(left_out)}.")
     figure.notes += [f"{letter} means {reason}." for reason, letter in absences.items()]
     shown = [cell.name for played in cells.values() for cell in played]
-    shown += [f"{game}.baseline" for game, played in cells.items() if played]
+    shown += [f"{game}.baseline" for game in cells]
     parts.note_low_mass(figure, results, [results.sample(m, c) for m in models for c in shown])
-    patterns = [f"{game}.{level}" for game in cells for level in LEVELS]
+    patterns = [f"{game}.{level}" for game in outcomes for level in LEVELS]
     declared = sum(cell.matches(*patterns) for cell in results.study.declared.values())
     if missing := declared - sum(map(len, cells.values())):
         figure.notes.append(f"Not run, and left out: {missing} of these games' {declared} cells.")

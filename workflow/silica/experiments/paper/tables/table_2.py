@@ -58,7 +58,8 @@ def _questions(results: Results, verdicts: Verdicts, claims: list[Graded]) -> Ta
 
 
 def _row(question: str, found: Sequence[counts.Count], covered: Sequence[Graded]) -> Row:
-    text = "\n".join(flagged(f"{f.text}: {f.tally}", f.low_mass) for f in found)
+    lines = {flagged(f"{f.text}: {f.tally}", f.low_mass): f.out_of or f.withheld for f in found}
+    tested = "\n".join(line for line, is_tested in lines.items() if is_tested)
     numbers = {
         f"{f.key}{suffix}": value if f.out_of else BLANK
         for f in found
@@ -67,4 +68,5 @@ def _row(question: str, found: Sequence[counts.Count], covered: Sequence[Graded]
     }
     best = max(covered, key=lambda claim: claim.tier, default=None)
     tier = Entry(best.tier, best.name if best.tier else "No tier") if best else absent("not tested")
-    return {"question": question, "evidence": Entry(text, more=numbers), "tier": tier}
+    evidence = Entry("\n".join(lines), tested or "not tested", numbers)
+    return {"question": question, "evidence": evidence, "tier": tier}

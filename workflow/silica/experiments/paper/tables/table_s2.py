@@ -22,7 +22,7 @@ def contrasts_table(results: Results, title: str, note: str) -> Table:
         Column("p_holm", "Holm p", format="p"),
     ]
     notes = [
-        f"Bold: Holm p is below {results.settings.alpha:g}. n is the cell's runs + the baseline's. "
+        "n is the cell's runs + the baseline's. "
         f"This is the paper's rule, and not our verdict on what moves a model. {note}"
     ]
     if left_out := Counter(c.left_out for c in contrasts if c.left_out):
@@ -31,7 +31,8 @@ def contrasts_table(results: Results, title: str, note: str) -> Table:
     if any(contrast.exact is False for contrast in contrasts):
         notes.append("A p marked ~ is by the normal approximation, as its samples are very large.")
     rows = [_row(results, contrast) for contrast in contrasts]
-    return Table(columns, rows, notes, title, absent="no cell that has a contrast was run")
+    bold = f"Bold: Holm p is below {results.settings.alpha:g}."
+    return Table(columns, rows, notes, title, "no cell that has a contrast was run", bold)
 
 
 def _row(results: Results, contrast: Contrast) -> Row:

@@ -13,12 +13,16 @@ TITLES = {
 
 
 def build(results: Results) -> Table:
-    note = (
-        "± gives the equivalence margin. Second hand: this project took the value from the text "
-        "named, and has not opened the source itself."
-    )
+    games = {cell.game.name for cell in results.study.cells.values()}
+    used = {name: anchor for name, anchor in results.anchors.items() if anchor.game in games}
+    notes = ["± gives the equivalence margin."] * any(a.margin for a in used.values())
+    if any(anchor.second_hand for anchor in used.values()):
+        notes.append(
+            "Second hand: this project took the value from the text named, and has not opened "
+            "the source itself."
+        )
     columns = [Column(key, title, text=True) for key, title in TITLES.items()]
-    return Table(columns, [_row(name, anchor) for name, anchor in results.anchors.items()], [note])
+    return Table(columns, [_row(name, anchor) for name, anchor in used.items()], notes)
 
 
 def _row(name: str, anchor: Anchor) -> Row:

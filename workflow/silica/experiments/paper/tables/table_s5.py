@@ -4,6 +4,8 @@ from silica.analysis.results import NOT_INTERPRETABLE, Results
 from silica.analysis.schedule import CLASSES, VARIANTS, Acceptance, acceptance, classify, incentive
 from silica.render.table import MODEL, SOURCES, Column, Entry, Row, Table, absent
 
+EXACT = "The probability of rejecting stands in parentheses, and it decides the threshold. "
+
 
 def build(results: Results) -> Table:
     games = [results.game(f"offer_schedule.{variant}") for variant in VARIANTS]
@@ -30,10 +32,10 @@ def build(results: Results) -> Table:
         Column("consistency", "Consistency"),
         Column("class", "Class, by the paper's rule", text=True),
     ]
+    is_scored = any(acceptance(results, m, v).exact for m in results.models for v in VARIANTS)
     notes = [
         f"The threshold is the highest offer rejected in at least {results.settings.majority:.0%} "
-        "of games. Where replies were scored, the probability of rejecting stands in brackets, and "
-        "it decides the threshold. Consistency is the mean share of answers that "
+        f"of games. {EXACT * is_scored}Consistency is the mean share of answers that "
         "pay; rejecting nearly everything also scores high under C3. A class says where the "
         "threshold lies. Whether the model responded to the payoffs is among the verdicts."
     ]
