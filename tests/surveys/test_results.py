@@ -3,12 +3,14 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from silica.analysis.effects import custom_effects
 from silica.analysis.results import Results
 from silica.core.errors import SilicaError
+from silica.games.rehearsal import trial
 from silica.provenance.archive import archive_path, pack, unpack
 from silica.study.anchors import custom_anchors, people_s_effect
 from silica.study.custom import EFFECTS
@@ -223,3 +225,21 @@ def test_a_study_with_a_table_opens_from_its_archive_without_its_files(workdir, 
     assert [
         rows_of(play_all(study, None), name) for name in ("own_surveys", "own_anchors")
     ] == before
+
+
+def test_the_orders_give_an_effect_its_error_where_the_options_differ_by_condition():
+    write("config/own.yaml", LENDING)
+    game = write_study().cells["lending.baseline"].game
+    decisions, name = trial(game, 0, {}), "move.lend:effect exit"
+    chance, passes = np.random.default_rng(0), 0
+    decisions = decisions[: len(decisions) // game.respondents]
+    for _ in range(1000):
+        spreads = [
+            list(zip(d.options, chance.normal(0, 1, len(d.options)), strict=True))
+            for d in decisions
+        ]
+        found = game.expected_outcomes(decisions, spreads)
+        ways = [found[measure] for measure in game.in_each_order(name)]
+        assert np.mean(ways) == pytest.approx(found[name])
+        passes += abs(np.mean(ways)) > 6.314 * np.std(ways, ddof=1) / 2**0.5  # Student's 90%
+    assert 75 < passes < 125

@@ -9,7 +9,6 @@ from silica.plan.keys import keyed
 from silica.record.manifest import read_manifest
 from silica.record.players import Player, players_of
 from silica.render.deliver import anchors_behind
-from silica.study.experiment import experiments
 from silica.study.registration import Target, declared_tests, verdict_files
 from silica.study.study import Study, Task
 

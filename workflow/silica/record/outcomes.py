@@ -44,7 +44,7 @@ def decisions_in(frame: pl.DataFrame) -> list[Decision]:
 def outcomes_of(task: Task) -> pl.DataFrame:
     cell = task.cell
     rows: list[tuple[int | None, str, int | None, float]] = []
-    masses, choices = [], {}
+    masses, choices, chance = [], {}, {}
     is_judged = bool(task.model) and cell.in_battery and cell.arm != "opponent"
     option = cell.game.for_analysis.probability_of if task.way == "score" else None
     columns = [*PLAYED, "agent", "legal_mass", "cut_short", "invalid"]
@@ -74,11 +74,13 @@ def outcomes_of(task: Task) -> pl.DataFrame:
         rows += [(provenance["run"], *row) for row in flattened(measures)]
         if is_judged:
             choices[provenance["run"]] = _choices(decisions, frame)
+            chance[provenance["run"]] = provenance["seed"], "game"
         masses.append(asked.select("role", "legal_mass").drop_nulls())
     if any(measure == GENERATED and value for _, measure, _, value in rows):
         rows = [row for row in rows if row[1] != PROBABILITY]  # a draw is no probability
     rows += [(None, *row) for row in flattened(_median_masses(pl.concat(masses)))]
-    rows += [(run, *row) for run, found in readings(cell.game, choices) for row in flattened(found)]
+    read = readings(cell.game, choices, chance)
+    rows += [(run, *row) for run, found in read for row in flattened(found)]
     rows += [(None, *row) for row in flattened(habits(cell.game, choices))]
     schema = {name: SCHEMA[name] for name in ("run", "measure", "at", "value")}
     keys = {"model": task.model_name, "cell": cell.name, "game": cell.game.name, "arm": cell.arm}

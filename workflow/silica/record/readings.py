@@ -12,9 +12,11 @@ from functools import cache
 from operator import mul
 from typing import Any, NamedTuple
 
-from silica.games.base import Decision, Game, Outcomes
+from silica.games.base import Decision, Game, Outcomes, Spread
 from silica.games.measures import all_measures
 from silica.games.rehearsal import at_random, trial
+from silica.record import one_shot
+from silica.record.one_shot import Key
 
 EXPECTED, VALID = "expected:", "valid:"
 BY_OPTION = "share_by_option"  # of the first movers' choices
@@ -31,11 +33,15 @@ class Choice(NamedTuple):
     prompt: Hashable = None  # equal for decisions that were put in the same words
 
 
-def readings(game: Game, runs: Mapping[int, list[Choice]]) -> Iterator[tuple[int, Outcomes]]:
-    """The readings of each run with its number."""
+def readings(
+    game: Game, runs: Mapping[int, list[Choice]], chance: Mapping[int, Key] | None = None
+) -> Iterator[tuple[int, Outcomes]]:
+    """The readings of each run with its number. `chance` has the key of each run's chance moves."""
+    replayed = by_replay(game, runs, chance) if chance else {}
     any_fell_back = any(choice.invalid for run in runs.values() for choice in run)
     for number, run in runs.items():
-        found = {EXPECTED + name: value for name, value in expectations(game, run).items()}
+        expected = expectations(game, run) | replayed.get(number, {})
+        found = {EXPECTED + name: value for name, value in expected.items()}
         if any_fell_back:
             spoilt = {choice.decision.round for choice in run if choice.invalid}
             kept = [choice for choice in run if choice.decision.round not in spoilt]
@@ -44,10 +50,26 @@ def readings(game: Game, runs: Mapping[int, list[Choice]]) -> Iterator[tuple[int
         yield number, found
 
 
+def by_replay(
+    game: Game, runs: Mapping[int, list[Choice]], chance: Mapping[int, Key]
+) -> dict[int, Outcomes]:
+    """By run, the expectations in a custom one-shot game that `expectations` cannot give."""
+    if not game.source_file:
+        return {}
+    played = [
+        one_shot.Played(chance[number], [c.decision.action for c in run], _spreads(run))
+        for number, run in runs.items()
+    ]
+    return dict(zip(runs, one_shot.expected(game, played, linear_measures(game)), strict=True))
+
+
+def _spreads(run: Sequence[Choice]) -> list[Spread]:
+    return [list(zip(choice.options, choice.probabilities, strict=True)) for choice in run]
+
+
 def expectations(game: Game, run: Sequence[Choice]) -> Outcomes:
     """The measures whose expectation the probabilities give, with each decision's past fixed."""
-    spreads = [list(zip(choice.options, choice.probabilities, strict=True)) for choice in run]
-    found = game.expected_outcomes([choice.decision for choice in run], spreads) or {}
+    found = game.expected_outcomes([choice.decision for choice in run], _spreads(run)) or {}
     if not found and (linear := linear_measures(game)):
         means = [dot(c.options, c.probabilities) for c in run]
         blended = _tried(game, _with_actions([choice.decision for choice in run], means))

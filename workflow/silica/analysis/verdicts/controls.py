@@ -20,7 +20,7 @@ from silica.games.measures import SUMS, WITHIN_ROUNDS, all_measures
 from silica.games.prompt import Prompt
 from silica.games.prompter import prompter_for
 from silica.games.rehearsal import at_random, longest_run, rehearse, trial
-from silica.record.readings import BY_OPTION, Choice, expectations
+from silica.record.readings import BY_OPTION, Choice, by_replay, expectations
 from silica.stats.estimates import slope_within_groups
 
 STUDIES = 5_000  # or four for each run in the pool, if that is more
@@ -171,7 +171,8 @@ def _expected(game: Game) -> list[Outcomes]:
         decisions = list(rehearse(game, run, at_random(run)))
         choices = [Choice(d, d.options, [1 / len(d.options) for _ in d.options]) for d in decisions]
         drawn = all_measures(game, decisions)
-        found.append({name: drawn[name] for name in SUMS} | expectations(game, choices))
+        replayed = by_replay(game, {run: choices}, {run: ("rehearsal", run)}).get(run, {})
+        found.append({name: drawn[name] for name in SUMS} | expectations(game, choices) | replayed)
     return found
 
 

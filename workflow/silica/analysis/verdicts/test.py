@@ -195,9 +195,15 @@ def wordings(results: Results, model: str, test: Test) -> dict[str, list[Sample]
 
 
 def ways_of(results: Results, model: str, term: Term, compared: set[str]) -> list[Sample]:
-    """A term's sample in its own cell, and in each other that only puts the game another way."""
+    """A term's sample in its own cell, and in each other that only puts the game another way.
+
+    Where its own cell puts the options in several orders, each order is one way.
+    """
+    game = results.game(term.cell)
+    orders = game.in_each_order(term.measure or game.primary) if game else ()
+    own = [term._replace(measure=measure) for measure in orders] or [term]
     keys = perturbations(results, term.cell.partition(".")[0], "representation")
-    ways = [term, *(way for way in map(term.under, keys) if way.cell not in compared)]
+    ways = [*own, *(way for way in map(term.under, keys) if way.cell not in compared)]
     return [way.sample(results, model) for way in ways if is_read(results, model, way.cell)]
 
 

@@ -108,7 +108,9 @@ def _distances(results: Results) -> Table:
         {
             "anchor": Entry(name, anchor.title),
             "model": model,
-            "distance": with_interval(levels.distance_in_choices(results, model, anchor)),
+            "distance": with_interval(
+                levels.distance_in_choices(exactly(results, anchor.cell_name), model, anchor)
+            ),
         }
         for name, anchor in results.anchors_from("added").items()
         if anchor.distribution

@@ -20,16 +20,8 @@ from silica.games.survey.question import ALL, Question, Wording, texts_only
 
 MAX_CONDITIONS = 10_000
 MAX_SEEN = 100  # earlier answers in one prompt
-TAKEN = (
-    *RESERVED,
-    "generated",
-    "unseen",
-    "as_listed",
-    "reordered",
-    "expected",
-    "valid",
-    ALL,
-)  # a question's name is also its measure's
+# A question's name is also its measure's.
+TAKEN = (*RESERVED, "generated", "unseen", "expected", "valid", "change", ALL)
 Key = Annotated[str, AfterValidator(matching(KEY, KEY_RULE))]
 Short = Annotated[str, Field(min_length=1, max_length=80)]
 Fills = dict[str, Wording]  # by blank

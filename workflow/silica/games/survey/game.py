@@ -1,6 +1,7 @@
 """A survey as a game. One run puts every condition to some respondents, so a cell is one job."""
 
 import json
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,7 +25,7 @@ from silica.games.words import Words
 ANSWERS_IN_A_RUN = 50  # to each question by default, as a shipped one-shot run has 50 games
 AT_ONCE = 64  # respondents, or conditions of one respondent, in one step of a run
 TRIED = 64  # conditions in a trial of a larger survey
-AS_LISTED, REORDERED = "as_listed:", "reordered:"  # prefixes of a measure in one order of options
+Means = dict[str, dict[int, float]]  # by measure, and by a condition's number
 Respondents = Annotated[int, Field(ge=1, le=10_000)]
 
 
@@ -154,23 +155,39 @@ class SurveyGame(Game):
             measure: fmean(means[measure].values()) if means[measure] else None
             for measure in measures_of(self.survey)
         }
-        ways = {"": means}
-        if self.contrasts and self.survey.counterbalance:
-            ways[AS_LISTED] = self._means(a for a in answers if order_of(a[0].note) == 1)
-            ways[REORDERED] = self._means(a for a in answers if order_of(a[0].note) > 1)
-        for prefix, by_measure in ways.items():
-            for name, measure, weights in self.contrasts:
-                known = by_measure[measure]
-                is_whole = all(number in known for number, _ in weights)
-                found[prefix + name] = sum(w * known[n] for n, w in weights) if is_whole else None
+        by_order = defaultdict(list)
+        for answer in answers if self.contrasts else ():
+            by_order[_order_in(answer[0].note)].append(answer)
+        ordered = {order: self._means(some) for order, some in by_order.items()}
+        for contrast in self.contrasts:
+            found |= self._contrasted(contrast, means, ordered)
         return found
 
-    def _means(self, answers: Iterable[tuple[Decision, Spread]]) -> dict[str, dict[int, float]]:
-        """By measure, its mean in each condition."""
+    def _contrasted(self, contrast: Contrast, means: Means, ordered: dict[int, Means]) -> Outcomes:
+        """A contrast over all orders, and in each of as many orders as all of its conditions have.
+
+        Where a condition has more, its part in each order is centred and shrunk, so that the mean
+        of these values and its standard error are those of the contrast over all orders.
+        """
+        names, role = self.in_each_order(contrast.name), self.role_behind(contrast.name) or ""
+        each, total = [0.0] * len(names), 0.0
+        for number, weight in contrast.weights:
+            try:
+                mean = means[contrast.measure][number]
+                own = [ordered[order + 1][contrast.measure][number] for order in range(len(names))]
+            except KeyError:  # a trial, or the valid replies, may lack a condition
+                return dict.fromkeys((contrast.name, *names))
+            total += weight * mean
+            shrunk = math.sqrt(len(names) / len(self.orders[number, role]))
+            for order, value in enumerate(own):
+                each[order] += weight * (mean + shrunk * (value - fmean(own)))
+        return {contrast.name: total, **dict(zip(names, each, strict=True))}
+
+    def _means(self, answers: Iterable[tuple[Decision, Spread]]) -> Means:
         spreads = defaultdict(list)
         for decision, spread in answers:
             spreads[decision.role, int(decision.facing or 0)].append(spread)
-        means: dict[str, dict[int, float]] = defaultdict(dict)
+        means: Means = defaultdict(dict)
         for (name, number), given in spreads.items():
             shares: dict[int, float] = defaultdict(float)
             for option, probability in (pair for spread in given for pair in spread):
@@ -183,12 +200,14 @@ class SurveyGame(Game):
 
     def role_behind(self, measure: str | None) -> str | None:
         """A measure's name begins with its question."""
-        name = re.split("[.:]", (measure or "").removeprefix(AS_LISTED).removeprefix(REORDERED))[0]
+        name = re.split("[.:]", measure or "")[0]
         return name if name in self.survey.questions else None
 
     def in_each_order(self, measure: str) -> tuple[str, ...]:
-        is_ordered = self.survey.counterbalance and any(c.name == measure for c in self.contrasts)
-        return (AS_LISTED + measure, REORDERED + measure) if is_ordered else ()
+        role = self.role_behind(measure) or ""
+        numbers = (n for c in self.contrasts if c.name == measure for n, _ in c.weights)
+        count = min((len(self.orders[number, role]) for number in numbers), default=1)
+        return tuple(f"{measure}:order {n + 1}" for n in range(count)) if count > 1 else ()
 
     def most_decisions_in_a_run(self) -> int:
         return self.respondents * sum(map(len, self.orders.values()))
@@ -214,7 +233,7 @@ def _note(condition: str, order: int) -> str:
 
 
 @cache
-def order_of(note: str) -> int:
+def _order_in(note: str) -> int:
     """The order in which a decision's options were put. The first is as they are listed."""
     return int(json.loads(note)["order"])
 
@@ -240,6 +259,7 @@ def survey_game(name: str, survey: Survey) -> type[SurveyGame]:
         "orders": _orders(survey),
         "for_analysis": Facts(
             described=measures,
+            roles={measure: measure.partition(".")[0] for measure in measures},
             limits={key: q.limits for key, q in survey.questions.items() if not q.options},
         ),
     }

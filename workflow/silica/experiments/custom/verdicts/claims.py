@@ -75,7 +75,7 @@ def test_of(results: Results, key: str, claim: Claim, condition: str) -> Test:
         terms,
         Asked.by(criterion),
         results.settings.mechanism_level,
-        is_effect=len(terms) > 1 or bool(follows),
+        is_effect=len(terms) > 1 or bool(follows or criterion.effect),
         follows=follows if len(terms) == 1 else (),
         earns_tier=condition == "shown",
     )

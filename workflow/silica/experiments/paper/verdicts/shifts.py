@@ -25,7 +25,8 @@ def verdicts(results: Results, model: str) -> Iterator[Verdict]:
 
 def _largest(results: Results, model: str, cells: list[Cell]) -> Verdict:
     """The cell that most surely moves it; or, if none surely does, the one that most might."""
-    margin, ranked = results.settings.direction_margin, []
+    low, high = cells[0].game.for_analysis.limits.get(cells[0].game.primary, (0, 1))
+    margin, ranked = results.settings.direction_margin * (high - low), []
     for cell in cells:
         for sign, verb in ((1, "rise"), (-1, "fall")):
             game, outcome = cell.game, cell.game.primary
