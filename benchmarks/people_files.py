@@ -55,7 +55,7 @@ def load(use: str) -> str:
     """What a study does with the file: summarise it, or find each decision's prompt."""
     from silica.core.paths import locate
     from silica.experiments.custom.designs import design_cells
-    from silica.experiments.people.custom import cells_of, choices_of
+    from silica.experiments.people.custom import choices_of
     from silica.study.anchors import custom_anchors
     from silica.study.cells import read_cells
     from silica.study.custom import read_custom
@@ -66,7 +66,7 @@ def load(use: str) -> str:
     if use == "anchor":
         used = sum(anchor.people.n for anchor in custom_anchors().values())
     else:
-        used = sum(c.times for c in choices_of("lab", added, cells_of("lab", added, known)).counts)
+        used = sum(c.times for c in choices_of("lab", added, known).counts)
     seconds, cpu = time.perf_counter() - began, time.process_time() - worked
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
     return f"{use:9} {used:9,} rows: {seconds:5.2f} s, {cpu:5.2f} s CPU, {peak} MB"

@@ -197,23 +197,31 @@ def _custom_files(study: Study) -> dict[str, Path | bytes]:
         stored = Summaries(summaries=[*summaries.values()]).model_dump_json(indent=1)
         files[SUMMARIES.as_posix()] = stored.encode()
     files |= {path.as_posix(): path for path in sorted(LANGUAGES.glob("*.yaml"))}
-    if study.files:
-        files[INPUTS.as_posix()] = for_archive(study.files).model_dump_json().encode()
     if predicted := list(_predicted(study)):
         files[STORED.as_posix()] = Stored(decisions=predicted).model_dump_json().encode()
+    if study.files:
+        files[INPUTS.as_posix()] = for_archive(study.files).model_dump_json().encode()
     return files
 
 
 def _predicted(study: Study) -> Iterator[Decisions]:
-    for choices in custom_choices(study):
+    """Yield the files' moves, first those with ids, since two entries may share one reading."""
+    for choices in sorted(custom_choices(study), key=lambda found: not found.twins):
         if not read_custom().decisions[choices.name].may_publish:
             raise SilicaError(
                 f"{CUSTOM_FILE}: decisions.{choices.name}: the record's prompts hold people's "
                 "histories, and an archive holds their moves, without names. If those may be "
                 "published, add `may_publish: true`; otherwise remove the entry before you archive"
             )
+        for twins in (t for t in choices.twins if not (t.population and t.population.may_publish)):
+            raise SilicaError(
+                f"{CUSTOM_FILE}: populations.{twins.variant}: the twins' prompts hold each "
+                "participant's persona, and an archive links it to their id and their answers. If "
+                "those may be published, write `may_publish: true`; otherwise remove the "
+                "population and its twins before you archive"
+            )
         assert choices.file is not None
-        yield choices.file
+        yield choices.file if choices.twins else choices.file.model_copy(update={"ids": []})
 
 
 def _record(study: Study) -> list[Path]:

@@ -29,9 +29,11 @@ ANCHORS, CLAIMS, EFFECTS = "own:anchors", "own:claims", "own:effects"
 CROSSINGS = "own:crossings"
 PREDICTION = "own:prediction"
 SURVEYS = "own:surveys"
+TWINS, UNSURVEYED, COMPARED = "own:twins", "own:unsurveyed", "own:compared"
 SEATS, POPULATIONS = "own:seats", "own:populations"
 Text = Annotated[str, Field(min_length=1, max_length=10_000)]
 Columns = Annotated[list[Text], BeforeValidator(as_list)]
+Names = Annotated[list[str], BeforeValidator(as_list), Field(max_length=20)]
 # Archives find a file's summary by a hash of its keys, in this order.
 DATA_ORDER = "file column sheet app filter scale summary values missing decimal encoding cluster"
 
@@ -161,6 +163,25 @@ class DeclaredAnchor(Strict):
         return bool(self.distribution or (self.data and self.data.summary == "distribution"))
 
 
+class DecisionData(Data):
+    column: Annotated[str, Field(max_length=10_000)] = ""  # a survey has none
+
+
+class QuestionColumn(Answers):
+    """A column of people's answers to one of a survey's questions."""
+
+    condition: str | None = None
+    """The condition of all answers in this column, as its levels joined by `-`. By default a row's
+    condition is read from the columns that are named like the factors."""
+
+
+def _as_columns(given: Any) -> list[Any]:
+    return [{"column": one} if isinstance(one, str | int) else one for one in as_list(given)]
+
+
+QuestionColumns = Annotated[list[QuestionColumn], BeforeValidator(_as_columns), Field(min_length=1)]
+
+
 class DeclaredDecisions(Strict):
     """A file of individual decisions that models are to predict. Most keys name its columns."""
 
@@ -171,25 +192,31 @@ class DeclaredDecisions(Strict):
     citation: Text
     """The source of the data."""
     game: str | None = None
-    """The game that people played. Give this or `design`."""
+    """The game that people played. Give this, `design` or `survey`."""
     cells: Annotated[dict[str, Filter], Field(min_length=1)] = {BASELINE: {}}
     """With `game`: a filter that chooses each cell's rows, as in `{baseline: {arm: 0}, c3: {arm:
     1}}`. By default all rows are the baseline's."""
     design: str | None = None
     """A design, whose levels' filters put each row in its cell."""
+    survey: str | None = None
+    """A survey, whose answers the file holds in a column for each question."""
+    questions: dict[str, QuestionColumns] = {}
+    """With `survey`: each question's column, as in `{trust: Q3}`, or a list of columns if each
+    condition has its own. By default every question has a column of its own name."""
     rules: dict[str, Any] = {}
     """The game's parameters for your participants, where they differ from this study's."""
-    data: Data
-    """The file, without `scale`, `summary` or `cluster`. A decision is an option's number or its
-    label."""
+    data: DecisionData
+    """The file, without `scale`, `summary` or `cluster`, and for a survey without `column`. A
+    decision is an option's number or its label."""
     participant: Annotated[Columns, Field(min_length=1)]
     """The column or columns that tell people apart in the whole file."""
     group: Columns = []
     """The columns that together name one game, such as session, match and pair. A group keeps the
-    same members throughout. By default each participant stands alone."""
+    same members throughout. In a survey it is the unit of sampling, such as a school. By default
+    each participant stands alone."""
     round: Text | None = None
     """The column with the round, numbered as in the game. In a shipped one-shot game, each round is
-    a game of its own."""
+    a game of its own. In a survey it gives the order of a person's rows."""
     seat: Text | None = None
     """The column with a player's number in the group, from 1, or from 0 if the file has a 0. By
     default players sit in the order of their ids."""
@@ -199,9 +226,18 @@ class DeclaredDecisions(Strict):
     """By role, the column with the move of a player who has no row, as in `{proposer: offer}` for a
     file of responders. The file's `values` apply only to a partner in the same role. To translate
     another column, write `{column: offer, values: {half: 5}}`."""
+    twins: Names = []
+    """One or more populations whose `id` column holds the ids under `participant`. Each person's
+    twin then gets that person's persona, conditions and history."""
+    unsurveyed: bool = False
+    """Whether the members of those populations who are not in the file are also asked, in every
+    condition of the survey."""
+    prompts: Names = []
+    """Cells of the game, such as `retold`, in whose wording the same decisions are also asked.
+    `table_comparisons` compares each with the usual wording."""
     may_publish: bool = False
-    """Whether an archive may hold every move, with running numbers in place of ids. No archive is
-    made until it is true."""
+    """Whether an archive may hold every move. It has running numbers in place of ids, unless there
+    are twins. No archive is made until this is true, and so is that of each population of twins."""
 
     @field_validator("data")
     @classmethod
@@ -214,10 +250,28 @@ class DeclaredDecisions(Strict):
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
-        if bool(self.game) == bool(self.design) or (
-            self.design and "cells" in self.model_fields_set
-        ):
-            raise ValueError("give either `game`, with any `cells`, or `design`")
+        given = self.model_fields_set
+        forms = sum(map(bool, (self.game, self.design, self.survey)))
+        if forms != 1 or (not self.game and "cells" in given):
+            raise ValueError("give either `game`, with any `cells`, or `design`, or `survey`")
+        others = ("rules", "seat", "role", "given") if self.survey else ("questions", "unsurveyed")
+        for key in (key for key in others if key in given):
+            raise ValueError(f"`{key}` is for a {'game' if self.survey else 'survey'}; remove it")
+        if self.survey and self.data.column:
+            raise ValueError("data.column: name a survey's columns under `questions` instead")
+        if not (self.survey or self.data.column):
+            raise ValueError("data.column is missing; name the column that holds the decisions")
+        return self
+
+    @model_validator(mode="after")
+    def _joinable(self) -> Self:
+        if self.twins and len(self.participant) > 1:
+            raise ValueError("twins are found by one id; name a single column under `participant`")
+        if self.unsurveyed and not self.twins:
+            raise ValueError("`unsurveyed` needs a population; name one under `twins`")
+        named = [*self.twins, *self.prompts]
+        for name in (name for name in named if named.count(name) > 1):
+            raise ValueError(f"'{name}' comes twice under `twins` and `prompts`; name it once")
         return self
 
     def others(self, roles: Collection[str]) -> dict[str, Answers]:

@@ -20,4 +20,5 @@ def codebook(study: Study, prompts: bool) -> dict[str, dict[str, str]]:
                 decisions["action"] += f". In {game}, as {role}: {coded}"
         for role, faced in cell.game.for_analysis.faces.items():
             decisions["facing"] += f". In {game}, as {role}: {faced.lower()}"
-    return {"decisions": decisions, "outcomes": book["keys"] | book["outcomes"]}
+    outcomes = book["keys"] | book["outcomes"]
+    return {"decisions": decisions, "outcomes": outcomes, "choices": book["choices"]}

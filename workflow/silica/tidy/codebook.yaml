@@ -38,3 +38,24 @@ outcomes:
   measure: The measure's name. One without a run is about the whole cell. `expected:X` is X from the recorded probabilities, `valid:X` also leaves out rounds in which a reply fell back, and `alike:ROLE`, `chi_square:ROLE` and `freedom:ROLE` say how alike a role's choices are, and how far from uniform
   at: The round, offer or request, for a series
   value: The measure's value. One that is undefined in a run has no row
+choices:
+  data: The entry under `decisions` in config/own.yaml
+  line: The line or row of the entry's file that holds the decision
+  participant: A running number for the person, from 0
+  id: The person's id in the file. It is empty in an archive that has no twins
+  cluster: A running number for those who are linked through groups. These are the independent units
+  condition: The survey's condition, or the key of the game's cell
+  round: The round in the file, or 1 if it has none
+  role: The survey's question, or the role in the game
+  action: What the person chose. It is the number itself, or the place of a worded option from 0
+  choice: That option in words
+  model: The model's name in the study
+  twins: The population that gave the model this person's persona. It is empty for no persona
+  wording: The cell under `prompts` in whose wording it was asked. It is empty for the usual one
+  temperature: The temperature of the probabilities
+  probability: The model's probability of what the person chose
+  expected: The mean of the options, weighted by the model's probabilities
+  options: The options in ascending order. In CSV and Stata, a JSON list
+  labels: Each option in words. In CSV and Stata, a JSON list
+  probabilities: The probability of each option. In CSV and Stata, a JSON list
+  low_mass: Whether the model seldom gave a reply that was allowed

@@ -14,6 +14,7 @@ from silica.core.files import scratch_folder, write_text
 from silica.render.plain import FORMULA
 from silica.study.study import Study
 from silica.tidy import frames, written
+from silica.tidy.choices import beside_models
 from silica.tidy.codebook import codebook
 
 FORMAT_VERSION = 1
@@ -31,6 +32,9 @@ def export(study: Study, folder: Path, formats: Sequence[str], prompts: bool) ->
         "outcomes": frames.outcomes(study).iter_slices(size),
         "decisions": _gathered((f.select(*columns["decisions"]).collect() for f in lazy), size),
     }
+    choices = (piece for frame in beside_models(study) for piece in frame.iter_slices(size))
+    if (first := next(choices, None)) is not None:
+        pieces["choices"] = _gathered(chain([first], choices), size)
     with scratch_folder(folder.absolute()) as scratch:
         entries = [
             {"file": name, "column": column, "type": str(kind), "meaning": columns[name][column]}

@@ -9,8 +9,10 @@ import polars as pl
 from silica.core.errors import SilicaError
 from silica.record.manifest import run_files
 from silica.study.choice import study_named
+from silica.study.custom import CUSTOM_FILE
 from silica.study.registration import load_registration
 from silica.tidy import frames
+from silica.tidy.choices import beside_models
 
 
 class Record:
@@ -33,6 +35,16 @@ class Record:
         """One row for each run and measure, and for each point of a series."""
         with contextlib.chdir(self._folder):
             return frames.outcomes(self._study)
+
+    def choices(self) -> pl.DataFrame:
+        """Each decision in your own files, once for each model that was asked to predict it."""
+        with contextlib.chdir(self._folder):
+            if not (found := list(beside_models(self._study))):
+                raise SilicaError(
+                    f"no model has predicted a file of decisions; name one under `decisions` in "
+                    f"{CUSTOM_FILE}, and run `silica run table_prediction`"
+                )
+            return pl.concat(found)
 
     def table(self, name: str) -> pl.DataFrame:
         """A table's CSV, as it was last built."""

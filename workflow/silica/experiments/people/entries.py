@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from silica.analysis.effects import Estimated
 from silica.analysis.levels import Interval
+from silica.experiments.people.scores import Scorer
 from silica.render.table import Entry, absent, shown, with_interval
 
 
@@ -32,3 +33,16 @@ def with_ends(found: Interval, form: str) -> Entry:
     if math.isnan(found.low) or found.high - found.low < 1e-9:
         return replace(entry, text=shown(found.value, form))
     return entry
+
+
+def intervals(scorer: Scorer, level: float) -> str:
+    """Say in a sentence what a scorer's intervals take as their units."""
+    units = f"{scorer.clusters:,} {scorer.choices.unit}"
+    if scorer.clusters < 2:
+        return "All who took part are linked through their groups, so there is no interval."
+    if scorer.choices.people:
+        return (
+            f"The counts do not say who gave which answer, so the {level:.0%} intervals are the "
+            f"widest that clustering by the {units} could give."
+        )
+    return f"The {level:.0%} intervals take the {units} as units."

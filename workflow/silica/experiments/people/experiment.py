@@ -1,7 +1,8 @@
 """The `people` section of a study file, and the situations that each model is asked."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -19,10 +20,11 @@ from silica.experiments.people.survey_sources import (
     replications,
 )
 from silica.games.apparatus import Apparatus
+from silica.games.files import DataFile
 from silica.record.runs import read_provenance
 from silica.study.cells import BASELINE, Cell
 from silica.study.config import Model
-from silica.study.custom import PREDICTION, read_custom
+from silica.study.custom import COMPARED, PREDICTION, TWINS, UNSURVEYED, read_custom
 from silica.study.experiment import Experiment, Play
 from silica.study.human.cited import CitedFile
 from silica.study.study import LAST_OF_VERSION_1, Study
@@ -66,12 +68,13 @@ class People(Experiment):
 
     def plays(self, study: Study) -> Iterator[Play]:
         dilemma, ultimatum, unmet, *surveys = self.choices(study)
-        cells = [cell_for(c, t) for c in (ultimatum, dilemma, *surveys) for t in c.temperatures]
+        players = _scored(study.models[name] for name in self.models or study.models)
+        tags = [COMPARED] * (len(players) > 1)
+        asked = (ultimatum, dilemma, *surveys)
+        cells = [cell_for(c, t, tags=tags) for c in asked for t in c.temperatures]
         if unmet.situations:
             cells.append(cell_for(unmet, unmet.temperature, SELF_PLAY))
-        for name in self.models or study.models:
-            if (model := study.models[name]).way == "score":
-                yield from ((model, cell, 1) for cell in cells)
+        yield from ((model, cell, 1) for model in players for cell in cells)
 
     def choices(self, study: Study) -> list[Choices]:
         """The dilemma, the ultimatum, the dilemma's unmet histories, and then the surveys.
@@ -122,14 +125,39 @@ class CustomDecisions(Experiment):
 
     def plays(self, study: Study) -> Iterator[Play]:
         for choices, players in _custom(study):
-            cells = [cell_for(choices, temperature) for temperature in choices.temperatures]
-            yield from ((m, cell, 1) for m in players if m.way == "score" for cell in cells)
+            tags = [COMPARED] * (len(_scored(players)) > 1 or bool(choices.variants))
+            cells = [
+                cell_for(asked, temperature, tags=[*tags, *_tags_of(asked)])
+                for asked in choices.every_set
+                for temperature in asked.temperatures
+            ]
+            yield from ((model, cell, 1) for model in _scored(players) for cell in cells)
+
+    def files(self) -> list[DataFile]:
+        added = read_custom()
+        named = {name for entry in added.decisions.values() for name in entry.twins}
+        return [
+            f for name, found in added.populations.items() if name in named for f in found.files
+        ]
 
     def inputs(self, study: Study) -> dict[str, object]:
-        return {f"decisions in {found.name}": found.counts for found in custom_choices(study)}
+        every = (found for plain in custom_choices(study) for found in (plain, *plain.twins))
+        return {f"decisions in {found.name}": found.counts for found in every}
 
 
+def _scored(models: Iterable[Model]) -> list[Model]:
+    return [model for model in models if model.way == "score"]
+
+
+def _tags_of(choices: Choices) -> list[str]:
+    if not choices.population:
+        return []
+    return [TWINS] if choices.counts else [UNSURVEYED]
+
+
+@lru_cache(4)
 def custom_choices(study: Study) -> list[Choices]:
+    """Return each entry's decisions as they are put with no persona. These hold their variants."""
     return [choices for choices, _ in _custom(study)]
 
 
@@ -142,10 +170,12 @@ def _custom(study: Study) -> Iterator[tuple[Choices, list[Model]]]:
             if any((model.name, cell.name) in study.tasks for cell in cells.values())
         ]
         if players:
-            yield custom.choices_of(name, added, cells), players
+            yield custom.choices_of(name, added, study.declared), players
 
 
-def cell_for(choices: Choices, temperature: float, arm: str = Prediction.name) -> Cell:
+def cell_for(
+    choices: Choices, temperature: float, arm: str = Prediction.name, tags: Iterable[str] = ()
+) -> Cell:
     return Cell(
         choices.key(temperature),
         arm,
@@ -154,5 +184,5 @@ def cell_for(choices: Choices, temperature: float, arm: str = Prediction.name) -
         Apparatus(temperature=temperature),
         audit=True,
         custom=choices.custom,
-        tags=frozenset([PREDICTION] if choices.custom else []),
+        tags=frozenset([*tags, *[PREDICTION] * choices.custom]),
     )

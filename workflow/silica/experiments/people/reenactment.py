@@ -9,7 +9,7 @@ from silica.core.errors import SilicaError
 from silica.core.reading import suggestion
 from silica.experiments.people.questions import Situation
 from silica.games.apparatus import Apparatus
-from silica.games.base import Decision, Game
+from silica.games.base import Game
 from silica.games.labels import extreme_picks, labels_of
 from silica.games.prompter import prompter_for
 from silica.games.rehearsal import rehearse
@@ -18,6 +18,7 @@ from silica.study.custom import DeclaredDecisions
 from silica.study.human.decisions import Decisions, Move
 
 TRIALS = 4  # of a group's game, if it draws on chance
+GAME_FIXES = "list it under `missing`, or give people's game under `rules`"
 Met = tuple[Move, Situation]
 
 
@@ -152,15 +153,16 @@ class Reenactment:
             for decision in step:
                 rounds.add(decision.round)
                 place = decision.player, decision.round
+                offered = decision.options, f"the {decision.role}"
                 if self.declared.role in (None, decision.role) and (move := seated.get(place)):
                     if place in met:
                         raise file.fault(move, "the game asks twice in this round; name the `role`")
-                    decision.action = _option(file, move, move.action, decision)
+                    decision.action = legal_action(file, move, move.action, *offered)
                     if len(decision.options) > 1:
                         prompt = self.prompter.prompt(decision)
                         met[place] = move, Situation(prompt, decision.role, decision.round)
                 elif move := shown_in.get((decision.round, decision.role)):
-                    decision.action = _option(file, move, move.given[decision.role], decision)
+                    decision.action = legal_action(file, move, move.given[decision.role], *offered)
                 elif len(decision.options) == 1:
                     decision.action = decision.options[0]
                 else:
@@ -177,14 +179,17 @@ class Reenactment:
         return list(met.values())
 
 
-def _option(file: Decisions, move: Move, action: int, decision: Decision) -> int:
-    if action not in (options := sorted(decision.options)):
+def legal_action(
+    file: Decisions, move: Move, action: int, offered: Sequence[int], whose: str
+) -> int:
+    if action not in offered:
+        options = sorted(offered)
         listed = ", ".join(
             map(str, options if len(options) < 5 else [*options[:2], "…", options[-1]])
         )
         raise file.fault(
             move,
-            f"{action} is not among the {decision.role}'s options ({listed}); translate it under "
-            "`values`, list it under `missing`, or give people's game under `rules`",
+            f"{action} is not among {whose}'s options ({listed}); translate it under `values`, "
+            + ("or list it under `missing`" if move.question else GAME_FIXES),
         )
     return action

@@ -59,24 +59,27 @@ class Scorer:
         return predicted
 
     def log_loss(self, predicted: np.ndarray) -> Estimate:
-        return self.mean(_loss(predicted))
+        return self.mean(log_losses(predicted))
 
     def gain(self, predicted: np.ndarray) -> Estimate:
         """The base rate's log loss less this one, decision by decision."""
-        return self.mean(_loss(self.base_rate()) - _loss(predicted))
+        return self.mean(log_losses(self.base_rate()) - log_losses(predicted))
 
     def gain_by_luck(self, alpha: float) -> float:
         """The gain that `alpha` of hashes beat: the base rate, bent at will in each situation."""
         chance, base, most = np.random.default_rng(0), self.base_rate(), -math.inf
         for spread in SPREADS:
             bent = (base * chance.lognormal(0, spread, len(base)) for _ in range(GUESSERS))
-            least = np.quantile([self.times @ _loss(p / self._total(p)) for p in bent], alpha)
-            most = max(most, (self.times @ _loss(base) - least) / len(self.chosen))
+            least = np.quantile([self.times @ log_losses(p / self._total(p)) for p in bent], alpha)
+            most = max(most, (self.times @ log_losses(base) - least) / len(self.chosen))
         return most
 
     def brier(self, predicted: np.ndarray) -> Estimate:
-        """Half the squared error over all options: with two options, that of either."""
-        return self.mean((self._total(predicted**2) - 2 * predicted + 1) / 2)
+        return self.mean(self.briers(predicted))
+
+    def briers(self, predicted: np.ndarray) -> np.ndarray:
+        """Score each option, were it chosen, by half the squared error over all options."""
+        return (self._total(predicted**2) - 2 * predicted + 1) / 2
 
     def overconfidence(self, predicted: np.ndarray) -> Estimate:
         """The probability that a predictor expects the choice to have, less what it has."""
@@ -114,5 +117,5 @@ class Scorer:
         return np.bincount(groups, times)[groups]
 
 
-def _loss(predicted: np.ndarray) -> np.ndarray:
+def log_losses(predicted: np.ndarray) -> np.ndarray:
     return -np.log(np.maximum(predicted, SMALLEST))

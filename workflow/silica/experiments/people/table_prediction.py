@@ -5,10 +5,12 @@ from silica.analysis.verdicts.row import answers_of
 from silica.analysis.verdicts.stored import verdicts_in
 from silica.core.phrases import counted, lower
 from silica.experiments.people import prediction, sources
-from silica.experiments.people.answers import answers
+from silica.experiments.people.answers import Answers, answers
 from silica.experiments.people.choices import Choices
-from silica.experiments.people.entries import as_loss, with_error
-from silica.experiments.people.prediction import Scores
+from silica.experiments.people.differences import REGRESSION, Twins, twins_in
+from silica.experiments.people.entries import as_loss, intervals, with_error
+from silica.experiments.people.prediction import Scores, scores_of
+from silica.experiments.people.regression import FOLDS
 from silica.experiments.people.scores import BINS, Scorer
 from silica.games.shipped.ultimatum import REJECT
 from silica.render.table import Column, Row, Table, absent, verdict_of
@@ -43,6 +45,7 @@ def build(results: Results) -> list[Table]:
     for choices in prediction.predicted_choices(results):
         scorer = Scorer(choices)
         tables.append(_scores(results, scorer, [] if tables else KEY))
+        tables += [_twins(results, twins) for twins in twins_in(choices)]
         if choices.name == "ultimatum" and not choices.custom:
             tables.append(_rejections(results, scorer))
     return tables or [Table(COLUMNS, [])]
@@ -70,8 +73,34 @@ def _scores(results: Results, scorer: Scorer, key: list[str]) -> Table:
         itself = {"gain": None} if rule == prediction.BASE_RATE else {}
         rows.append({"predictor": rule} | _entries(scores, level) | itself)
     size = f"{counted(len(scorer.chosen), 'decision')} in "
-    size += f"{counted(len(choices.situations), 'situation')}. {_intervals(scorer, level)}"
+    size += f"{counted(len(choices.situations), 'situation')}. {intervals(scorer, level)}"
     return Table(COLUMNS, rows, [size, *choices.notes, *key], choices.title)
+
+
+def _twins(results: Results, twins: Twins) -> Table:
+    """Score the twins and their rivals on the decisions of those people who have a twin."""
+    scorer, level = twins.paired.scorer, results.settings.bootstrap_level
+    predictors: list[tuple[str, float | None, Answers]] = [
+        (f"{model}, {how}", temperature, twins.paired.answers(results, model, asked, temperature))
+        for model in results.models
+        for temperature in twins.choices.temperatures
+        for how, asked in (("twins", twins.choices), ("no persona", twins.plain))
+    ]
+    predictors.append((REGRESSION, None, twins.regression))
+    rows: list[Row] = [
+        {"predictor": name, "temperature": temperature} | _entries(scores_of(scorer, found), level)
+        for name, temperature, found in predictors
+    ]
+    base_rate = _entries(scores_of(scorer, Answers(scorer.base_rate())), level)
+    rows.append({"predictor": prediction.BASE_RATE} | base_rate | {"gain": None})
+    notes = [
+        f"{counted(len(scorer.chosen), 'decision')}. {intervals(scorer, level)}",
+        *twins.choices.notes,
+        f"The regression predicts each of {FOLDS} parts of the {twins.choices.unit} from the "
+        "others, by the situation and the columns that the twins are told. The comparisons table "
+        "tests the differences.",
+    ]
+    return Table(COLUMNS[:-1], rows, notes, twins.choices.title)
 
 
 def _entries(scores: Scores, level: float) -> dict[str, object]:
@@ -82,18 +111,6 @@ def _entries(scores: Scores, level: float) -> dict[str, object]:
         "overconfidence": with_error(scores.overconfidence, level, "+.2f"),
         "gain": with_error(scores.gain, level, "+.3f"),
     }
-
-
-def _intervals(scorer: Scorer, level: float) -> str:
-    units = f"{scorer.clusters:,} {scorer.choices.unit}"
-    if scorer.clusters < 2:
-        return "All who took part are linked through their groups, so there is no interval."
-    if scorer.choices.people:
-        return (
-            f"The counts do not say who gave which answer, so the {level:.0%} intervals are the "
-            f"widest that clustering by the {units} could give."
-        )
-    return f"The {level:.0%} intervals take the {units} as units."
 
 
 def _rejections(results: Results, scorer: Scorer) -> Table:

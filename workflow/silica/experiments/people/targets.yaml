@@ -9,7 +9,7 @@ questions:
 
 verdicts:
   needs: ["*.prediction", "*.self_play", "own:prediction"]
-  shown_in: [table_prediction, table_effects, findings, card]
+  shown_in: [table_prediction, table_comparisons, table_effects, findings, card]
 
 targets:
   table_prediction:
@@ -26,6 +26,16 @@ targets:
       that it gives to what they did.
     needs: &predicted ["*.prediction", "own:prediction"]
     when: *predicted
+  table_comparisons:
+    <<: *ours
+    kind: table
+    label: Comparisons table
+    title: Which of two predictors did better on the same people?
+    caption: >-
+      Models, wordings and twins are compared decision by decision, which can show a difference
+      even where their separate intervals overlap.
+    needs: *predicted
+    when: ["own:compared"]
   table_effects:
     <<: *ours
     kind: table
