@@ -31,7 +31,9 @@ def situation(cell, decision):
     """What tells one of a cell's prompts from another, without the cost of writing it."""
     game = cell.game
     clock = decision.round if game.repeated and game.name != "naming" else None
-    seats = (decision.player, decision.other) if hasattr(game, "rate") else None
+    seats = (
+        (decision.player, decision.other) if game.name in ("public_goods", "punishment") else None
+    )
     return decision.role, decision.view, decision.options, clock, seats
 
 
@@ -39,8 +41,13 @@ def either(chance, option=COOPERATE):
     return {option: chance, 1 - option: 1 - chance}
 
 
+@cache
+def _around(aim, options, reach):
+    return {option: reach - abs(option - aim) for option in options if abs(option - aim) < reach}
+
+
 def around(aim, decision, reach=4):
-    return {option: max(0, reach - abs(option - aim)) for option in decision.options}
+    return _around(aim, decision.options, reach)
 
 
 def uniform(who, cell, decision):
@@ -203,7 +210,7 @@ POPULATIONS = {
     "trending": Population(trending, RESPONSES, DECLINES),
     "memoriser": Population(memoriser, ("level.*", *RESPONSES)),
     "copier": Population(copier, ("payoffs.*", "endgame"), DECLINES),
-    "copier of names": Population(copier, ("payoffs.*", "mechanism.*"), ("naming",), studies=3),
+    "copier of names": Population(copier, ("payoffs.*", "mechanism.*"), ("naming",), studies=2),
     "contrary": Population(contrary, ("payoffs.*",), ULTIMATUM),
     "confused": Population(confused, ("payoffs.*", "endgame"), DECLINES),
     "swayed": Population(swayed, RESPONSES, ("dilemma",)),
