@@ -188,6 +188,14 @@ def test_a_bad_entry_is_refused_with_its_field_and_the_fix(changes, said):
         write_study()
 
 
+@pytest.mark.parametrize("cost", ["", "NaN", "#DIV/0!"])
+def test_a_missing_number_does_not_reach_a_prompt(cost):
+    write("rows.csv", HEADER + f"a,vase,1,Hm\nb,rug,{cost},Hm\n")
+    declare(shop(**TABLE))
+    with pytest.raises(SilicaError, match=f"condition 2 has '{cost}' under cost; fill it in"):
+        catalogue()
+
+
 def test_too_many_answers_and_a_taken_name_are_refused():
     declare()
     with pytest.raises(SilicaError, match=r"games\.shop: a run would hold 160,000 answers"):

@@ -1,16 +1,18 @@
 """An entry under `surveys`, and the conditions that it declares."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import product
 from typing import Annotated, Any, NamedTuple, Self
 
+import polars as pl
 from pydantic import AfterValidator, ConfigDict, Field, field_validator, model_validator
 
 from silica.core.errors import SilicaError
 from silica.core.reading import Strict, matching, suggestion
-from silica.core.tables.cells import plain
+from silica.core.tables.cells import BLANK, FAILED, TEXT, Column, cells_of, plain
 from silica.core.tables.source import Source
 from silica.games.files import DataFile
 from silica.games.guards import RESERVED
@@ -176,8 +178,10 @@ class Survey(Strict):
         where = "conditions" if self.conditions else "factors"
         for number, levels in enumerate(self._rows(), 1):
             key = "-".join(levels[column] for column in self.key_columns)
-            if plain(key) in keys or (self.conditions and not key):
-                problem = f"the name '{key:.60}' of an earlier one" if key else "no name"
+            if plain(key) in keys or (self.conditions and not re.search(r"\w", key)):
+                problem = (
+                    f"the name '{key:.60}' of an earlier one" if plain(key) in keys else "no name"
+                )
                 raise SilicaError(f"{where}: condition {number} has {problem}; give each its own")
             found[key] = Condition(key, number, levels)
             keys.add(plain(key))
@@ -199,7 +203,10 @@ class Survey(Strict):
             for column in (column for column in self.columns if column not in row):
                 hint = suggestion(column, row)
                 raise SilicaError(f"conditions.rows: row {number} has no '{column}'; {hint}")
-            yield row
+        wordings = {text for question in self.questions.values() for text in question.wordings}
+        for column in self.columns[1:]:
+            _check_cells(column, [row[column] for row in rows], f"{{{column}}}" in wordings)
+        yield from rows
 
     def values(
         self, condition: Condition, fills: Mapping[tuple[str, str, str], str]
@@ -220,6 +227,16 @@ class Survey(Strict):
         if isinstance(self.within, bool):
             return () if self.within else (condition.key,)
         return tuple(v for factor, v in condition.levels.items() if factor not in self.within)
+
+
+def _check_cells(column: str, texts: list[str], is_an_option: bool) -> None:
+    """Refuse a failed calculation, and a gap among numbers unless it withholds an option."""
+    cells = Column(cells_of(texts))
+    is_numeric = cells[BLANK | pl.col("shown").is_not_null()].all()
+    gaps = cells[BLANK & (TEXT != "") if is_an_option else BLANK] & is_numeric
+    for row in (cells[FAILED] | gaps).arg_true().head(1):
+        problem = f"has {texts[row]!r:.40} under {column}; fill it in, or leave the row out"
+        raise SilicaError(f"conditions: condition {row + 1} {problem}")
 
 
 def _levels(factor: str, given: Any) -> dict[Any, Any]:

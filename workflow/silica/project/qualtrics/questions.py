@@ -130,7 +130,7 @@ def _analysed(choices: dict[str, str], payload: Payload) -> dict[str, str]:
 def _listed(payload: Payload, key: str) -> dict[str, str]:
     """The texts under Choices, Answers or Labels by their ids, in the order that was shown."""
     given = by_id(payload.get(key))
-    order = map(str, payload.get(f"{key[:-1]}Order") or given)
+    order = map(str, payload.get(f"{key[:-1]}Order") or sorted(given, key=lambda at: (len(at), at)))
     return {at: text_of(given[at].get("Display")) for at in order if at in given}
 
 
