@@ -15,8 +15,10 @@ from scipy.stats import ttest_1samp
 import silica
 from silica.analysis.results import Results
 from silica.core.errors import SilicaError
+from silica.experiments.custom.checking import check_study
 from silica.experiments.people.experiment import custom_choices
 from silica.experiments.people.individuals import predictions
+from silica.experiments.people.privacy import withheld_cells
 from silica.provenance.archive import archive_path, pack, unpack
 from silica.study.registration import load_registration
 from silica.study.study import load_study
@@ -235,6 +237,22 @@ def test_no_archive_is_made_without_both_permissions(workdir, entry, town, field
     with pytest.raises(SilicaError, match=f"{field}: .*`may_publish: true`"):
         pack(study)
     assert not archive_path(study).exists()
+
+
+def test_cells_that_seat_participants_at_random_are_withheld_too(workdir):
+    def withheld(**town):
+        declare(town={"games": ["shop"]} | town, may_publish=True)
+        return withheld_cells(write_study(version=2, cells=["shop.town"]))
+
+    assert withheld(may_publish=False) == {"shop.town": "populations.town"}
+    assert withheld(may_publish=True) == {}
+
+
+def test_the_check_shows_a_twins_persona_and_who_has_none(workdir):
+    said = "\n".join(check_study(declare([*ANSWERS, "eve,low,grab,1"]), False))
+    assert "as buy, people chose: 2 grab, 2 leave" in said
+    assert "the twin of '7' is told 'You are a cook of 30.'" in said
+    assert "no twin for 1 participant, such as 'eve'" in said
 
 
 def test_an_archive_rebuilds_both_tables_and_holds_ids_only_for_twins(workdir):

@@ -20,6 +20,7 @@ from silica.core.files import checksum, replacing, scratch_folder, write_text
 from silica.core.paths import HOME, locate
 from silica.core.reading import Name, read_yaml, validate
 from silica.experiments.people.experiment import custom_choices
+from silica.experiments.people.privacy import withheld_cells
 from silica.games.files import STORED as INPUTS
 from silica.games.files import for_archive
 from silica.games.language import LANGUAGES
@@ -213,15 +214,14 @@ def _predicted(study: Study) -> Iterator[Decisions]:
                 "histories, and an archive holds their moves, without names. If those may be "
                 "published, add `may_publish: true`; otherwise remove the entry before you archive"
             )
-        for twins in (t for t in choices.twins if not (t.population and t.population.may_publish)):
-            raise SilicaError(
-                f"{CUSTOM_FILE}: populations.{twins.variant}: the twins' prompts hold each "
-                "participant's persona, and an archive links it to their id and their answers. If "
-                "those may be published, write `may_publish: true`; otherwise remove the "
-                "population and its twins before you archive"
-            )
         assert choices.file is not None
         yield choices.file if choices.twins else choices.file.model_copy(update={"ids": []})
+    for entry in withheld_cells(study).values():
+        raise SilicaError(
+            f"{CUSTOM_FILE}: {entry}: the record's prompts hold participants' personas, and an "
+            "archive links those to their ids and answers. If they may be published, write "
+            "`may_publish: true`; otherwise remove the population and its twins before you archive"
+        )
 
 
 def _record(study: Study) -> list[Path]:

@@ -92,6 +92,11 @@ def check_study(study: Study, prompts: bool) -> Iterator[str]:
         yield f"decisions {choices.name}: {counted(len(choices.situations), 'distinct situation')}"
         yield from (f"  {note}" for note in choices.notes)
         yield from _chosen(choices)
+        for asked in choices.every_set[1:]:
+            prompts_in = counted(sum(len(s.prompts) for s in asked.situations), "prompt")
+            yield f"  {asked.name}: {prompts_in} for each model"
+            if asked in choices.twins:
+                yield from _joined(choices, asked)
     if not (custom or anchors or effects or claims or predicted or languages or files):
         yield f"This folder adds nothing: no game in {GAMES}/, and no entry in {CUSTOM_FILE}."
     yield from foreseen(study)
@@ -101,14 +106,25 @@ def _chosen(choices: Choices) -> Iterator[str]:
     """Show people's counts in the game's own words, so that a reversed coding stands out."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for count in sorted(choices.counts, key=lambda count: count.option):
-        prompt, role = choices.situations[count.situation][:2]
-        counts[role][prompt.labels[prompt.options.index(count.option)]] += count.times
+        situation = choices.situations[count.situation]
+        counts[situation.role][choices.label(situation, count.option)] += count.times
     for role, times in counts.items():
         if len(times) <= MAX_SHOWN:
             each = (f"{n:,} {'× ' * label[-1].isdigit()}{label}" for label, n in times.items())
             yield f"  as {role}, people chose: {', '.join(each)}"
     if choices.file and choices.file.shown:
         yield f"  {choices.file.shown}"
+
+
+def _joined(plain: Choices, twins: Choices) -> Iterator[str]:
+    """Show one participant's persona and who has none, so that a wrong join stands out."""
+    assert plain.file is not None
+    ids, first = plain.file.ids, twins.rows.row(0, named=True)
+    persona = twins.situations[first["situation"]].prompt.system
+    yield f"    the twin of {ids[first['participant']]!r:.60} is told {persona!r:.300}"
+    if left := sorted(set(plain.rows["participant"]) - set(twins.rows["participant"])):
+        some = ", ".join(f"{ids[number]!r:.60}" for number in left[:MAX_SHOWN])
+        yield f"    no twin for {counted(len(left), 'participant')}, such as {some}"
 
 
 def baseline_trace(path: Path) -> str:
