@@ -7,7 +7,7 @@ from silica.analysis.effects import Effect, custom_effects
 from silica.analysis.levels import Interval
 from silica.analysis.results import Results
 from silica.experiments.people import treatments
-from silica.experiments.people.answers import answers
+from silica.experiments.people.answers import answers_without
 from silica.experiments.people.experiment import People
 from silica.experiments.people.replications import NOTE, ManyLabs
 from silica.experiments.people.survey_sources import MANY_LABS, replications
@@ -44,7 +44,10 @@ def _many_labs_sets(results: Results, models: Sequence[str]) -> Iterator[EffectS
     for choices in people.choices(results.whole) if people else ():
         if choices.name == MANY_LABS:
             labs = ManyLabs(replications(), choices)
-            asked = {m: answers(results, m, choices, choices.temperature) for m in models}
+            asked = {
+                m: answers_without(results, m, choices, choices.temperature, "studies")
+                for m in models
+            }
             effects = {model: labs.effects(model, found) for model, found in asked.items()}
             slopes = {model: labs.slope(found, level) for model, found in effects.items()}
             first = {key: one.first_reported for key, one in labs.replicated.items()}

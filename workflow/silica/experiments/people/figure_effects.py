@@ -12,6 +12,13 @@ from silica.experiments.people.comparisons import EffectSet
 from silica.render import parts, theme
 
 BAND: theme.Style = {"color": theme.HUMAN, "alpha": 0.25, "linewidth": 0}
+FIRST_REPORT: theme.Style = {
+    "color": theme.HUMAN,
+    "marker": "x",
+    "markersize": 4.5,
+    "linestyle": "",
+    "label": "First report",
+}
 SCATTER = 1.7  # inches, at least
 FEWEST = 4  # effects in a scatter plot
 
@@ -40,6 +47,9 @@ def draw(results: Results) -> theme.Page:
         beside, *against = strip.subplots(1, len(ratios), width_ratios=ratios, squeeze=False)[0]
         parts.label_rows([beside], names)
         _beside(beside, results, _first(found), frame, level)
+        if reported := list(found.first_reported.values()):
+            beside.plot(reported, range(len(reported)), **FIRST_REPORT)
+            beside.set(xlabel="Effect, in standard deviations")
         for axes in against:
             _against(axes, results, frame.dropna(subset="people"))
     if any(effect.people for found in sets for effect in _first(found)):

@@ -72,6 +72,7 @@ def _effects(sets: list[EffectSet], level: float) -> Table:
             "people": with_error(effect.people, level, "+.2f"),
             "found": with_error(effect.found, level, "+.3f" if found.slopes else "+.2f"),
             "gap": with_error(effect.gap, level, "+.2f"),
+            "first_reported": found.first_reported.get(effect.key),
         }
         for found in sets
         for alike in zip(*found.effects.values(), strict=True)
@@ -81,6 +82,8 @@ def _effects(sets: list[EffectSet], level: float) -> Table:
         *(SET, Column("effect", "Effect", text=True), MODEL),
         *(Column("people", "In people"), Column("found", "In the model"), Column("gap", "Gap")),
     ]
+    if any(found.first_reported for found in sets):
+        columns.insert(3, Column("first_reported", "First report", format="+.2f"))
     note = f"Gap: the model's effect less people's. Intervals are {level:.0%}, with no adjustment."
     return Table(columns, rows, [note, *comparisons.shipped_notes(sets)], "Effects")
 

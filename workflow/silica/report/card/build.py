@@ -19,8 +19,9 @@ from silica.analysis.verdicts.ladder import (
     paper_claims,
 )
 from silica.analysis.verdicts.row import UNTESTABLE, VERBS, Verdict
-from silica.analysis.verdicts.stored import verdicts_in
+from silica.analysis.verdicts.stored import Verdicts, verdicts_in
 from silica.core.phrases import counted, listed
+from silica.experiments.people import worth
 from silica.games.catalogue import shipped_games
 from silica.record.runs import read_provenance
 from silica.record.served import flaws
@@ -83,11 +84,12 @@ def cards(study: Study) -> Iterator[Card]:
         cells = [cell.name for cell in results.played_by(model, *results.needs)]
         shown = [claim for claim in claims if _meets(claim, model, 1)]
         trust = [_trust(results, model, cells), *unseen_note(results, model)]
+        sections = [_section(q, rows) for q in dict.fromkeys(r.verdict.question for r in rows)]
         yield Card(
             model=model,
             about=_about(results, model, cells),
             notice=study.config.notice,
-            sections=[_section(q, rows) for q in dict.fromkeys(r.verdict.question for r in rows)],
+            sections=[_with_worth(section, results, model, verdicts) for section in sections],
             tiers=_tiers(results, model, claims),
             rungs={claim.title: [_mark(claim, model, name) for name in HIGHER] for claim in shown},
             comparison=_comparison(paper, rows),
@@ -109,6 +111,13 @@ def _section(question: str, rows: Sequence[Row]) -> Section:
     found = Counter(row.verdict.verdict for row in own)
     said = listed(f"{word} in {found[word]}" for word in (*VERBS, UNTESTABLE) if found[word])
     return Section(question, f"Of {counted(len(own), 'test')}, {said}.", own)
+
+
+def _with_worth(section: Section, results: Results, model: str, verdicts: Verdicts) -> Section:
+    """The question of worth is answered by numbers, and not by a count of verdicts."""
+    if section.question != worth.QUESTION:
+        return section
+    return section._replace(answer=worth.for_card(results, model, verdicts))
 
 
 def _meets(claim: Graded, model: str, tier: int) -> bool:
@@ -142,6 +151,7 @@ def _about(results: Results, model: str, cells: Sequence[str]) -> str:
     facts = [
         source + (f" at {weights['revision'][:8]}" if weights.get("revision") else ""),
         f"with the adapter {weights['adapter']['source']}" if "adapter" in weights else None,
+        entry.fitted and f"fitted to {entry.fitted.title}",
         weights.get("quantisation") if entry.backend.has_weights else "through an endpoint",
         "prompts as plain text" if entry.format == "plain" else None,
         WAYS["structured" if entry.answer == "structured" else entry.way],
