@@ -21,6 +21,7 @@ from silica.study.claims import Claim, Criterion
 from silica.study.config import Inference, Model, Runs, StudyFile
 from silica.study.designs import DeclaredEffect, Design, Level
 from silica.study.experiment import experiments
+from silica.study.fit import Fit
 from silica.study.mix import MixEntry
 from silica.study.registration import load_registration
 
@@ -64,6 +65,7 @@ def sections():
     yield "## A study file", about, StudyFile, ()
     yield "## Models", MODELS, Model, ()
     yield "### Mixes", "A mix is an entry under `models` that has `members`.", MixEntry, ()
+    yield "### Fits", "These are the keys of each item under a model's `fit`.", Fit, ()
     yield "## Runs", RUNS, Runs, ()
     yield "## Inference", "", Inference, ()
     yield "## Analysis", "[Statistics](../methods/statistics.md) has the methods.", Analysis, ()

@@ -15,7 +15,9 @@ def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or an empty folder.")],
     example: Annotated[
         str | None,
-        typer.Option(help="Start from an example: survey, guessing, factorial, talk or town."),
+        typer.Option(
+            help="Start from an example: survey, fitted, guessing, factorial, talk or town."
+        ),
     ] = None,
 ) -> None:
     """Write a small study folder that runs as it is on a CPU."""

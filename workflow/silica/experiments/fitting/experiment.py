@@ -101,12 +101,17 @@ def _fitted(study: Study, model: Model, settings: Fit) -> Fitted:
         leaves_out=folds.leaves_out,
         folds=folds.names,
         games=games,
-        asks_of_games={c.cell(t) for c in every if c.game in games for t in c.temperatures},
+        asks_of_games={cell for other in every if other.game in games for cell in _cells(other)},
         held_out={cell.name: cell for cell in held_out},
-        unasked={choices.cell(temperature) for temperature in choices.temperatures[1:]},
+        unasked=_cells(choices) - {held_out[0].name},
         personas=personas,
         sources=sources,
     )
+
+
+def _cells(choices: Choices) -> set[str]:
+    """All cells that ask about these choices: at each temperature, of twins, and in other words."""
+    return {one.cell(temperature) for one in choices.every_set for temperature in one.temperatures}
 
 
 def _in_folds(choices: Choices, folds: list[str], *arm: str) -> Cell:

@@ -164,10 +164,11 @@ def custom_choices(study: Study) -> list[Choices]:
 def _custom(study: Study) -> Iterator[tuple[Choices, list[Model]]]:
     for name in (added := read_custom()).decisions:
         cells = custom.cells_of(name, added, study.declared)
+        playing = {m for m, cell in study.tasks if any(cell == c.name for c in cells.values())}
         players = [
             model
             for model in study.models.values()
-            if any((model.name, cell.name) in study.tasks for cell in cells.values())
+            if (model.fitted.base if model.fitted else model.name) in playing
         ]
         if players:
             yield custom.choices_of(name, added, study.declared), players

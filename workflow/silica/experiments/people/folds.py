@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from silica.core.chance import seed_of
 from silica.core.errors import SilicaError
@@ -58,7 +59,7 @@ class Folds:
         counts = self.choices.counts
         pairs = sorted({(count.situation, self.of(count)) for count in counts})
         place = {pair: number for number, pair in enumerate(pairs)}
-        split = {
+        split: dict[str, Any] = {
             name: [values[situation] for situation, _ in pairs]
             for name in BY_SITUATION
             if (values := getattr(self.choices, name))

@@ -9,6 +9,7 @@ from silica.experiments.people.answers import Answers, answers
 from silica.experiments.people.choices import Choices
 from silica.experiments.people.differences import REGRESSION, Twins, twins_in
 from silica.experiments.people.entries import as_loss, intervals, with_error
+from silica.experiments.people.fits import fit_notes, fits_to
 from silica.experiments.people.prediction import Scores, scores_of
 from silica.experiments.people.regression import FOLDS
 from silica.experiments.people.scores import BINS, Scorer
@@ -46,6 +47,7 @@ def build(results: Results) -> list[Table]:
         scorer = Scorer(choices)
         tables.append(_scores(results, scorer, [] if tables else KEY))
         tables += [_twins(results, twins) for twins in twins_in(choices)]
+        tables += fits_to(results, choices)
         if choices.name == "ultimatum" and not choices.custom:
             tables.append(_rejections(results, scorer))
     return tables or [Table(COLUMNS, [])]
@@ -63,7 +65,10 @@ def _scores(results: Results, scorer: Scorer, key: list[str]) -> Table:
     rows: list[Row] = []
     verdicts = verdicts_in(results.whole, "table_prediction")
     for model in results.models:
+        fitted = results.study.models[model].fitted
         for temperature in choices.temperatures:
+            if fitted and choices.cell(temperature) in fitted.unasked:
+                continue
             scores = prediction.model_scores(results, model, scorer, temperature)
             row = verdicts.of(model, choices.cell(temperature))
             verdict = verdict_of(row) if row else absent(scores.gain.absent)
@@ -74,7 +79,9 @@ def _scores(results: Results, scorer: Scorer, key: list[str]) -> Table:
         rows.append({"predictor": rule} | _entries(scores, level) | itself)
     size = f"{counted(len(scorer.chosen), 'decision')} in "
     size += f"{counted(len(choices.situations), 'situation')}. {intervals(scorer, level)}"
-    return Table(COLUMNS, rows, [size, *choices.notes, *key], choices.title)
+    return Table(
+        COLUMNS, rows, [size, *choices.notes, *fit_notes(results, choices), *key], choices.title
+    )
 
 
 def _twins(results: Results, twins: Twins) -> Table:
