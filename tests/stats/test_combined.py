@@ -1,5 +1,3 @@
-import math
-
 import numpy as np
 import pytest
 
@@ -91,4 +89,3 @@ def test_further_people_of_another_kind_show_as_a_gap():
     low, high = gap_between(twins, further).interval(0.95)
     assert low < 0 < high
     assert gap_between(twins, further._replace(values=further.values - 1)).interval(0.95)[0] > 0.5
-    assert math.isnan(gap_between(twins, Rows(*(part[:0] for part in further))).value)

@@ -25,9 +25,10 @@ class Rows(NamedTuple):
 
     def contrast(self, weights: Mapping[Any, float]) -> Estimate:
         """The weighted sum of the cells' means, which is unknown if one of them has no rows."""
-        if not weights.keys() <= set(self.cells.tolist()):
+        values, cells, clusters = (part[np.isin(self.cells, list(weights))] for part in self)
+        if len(np.unique(cells)) < len(weights):
             return Estimate(math.nan, math.nan, math.nan)
-        return clustered_contrast(self.values, self.cells.tolist(), weights, self.clusters)
+        return clustered_contrast(values, cells.tolist(), weights, clusters.tolist())
 
     def centred(self) -> np.ndarray:
         """Each value less the mean of its cell."""
@@ -90,9 +91,7 @@ def correlation_within(people: Rows, twins: np.ndarray) -> Estimate:
 
 
 def gap_between(twins: Rows, further: Rows) -> Estimate:
-    """How far the participants' twins lie above the further people's, in the cells of both."""
-    cells, counts = np.unique(twins.cells[np.isin(twins.cells, further.cells)], return_counts=True)
-    shares = dict(zip(cells.tolist(), (counts / counts.sum()).tolist(), strict=True))
-    if not shares:
-        return Estimate(math.nan, math.nan, math.nan)
-    return weighted_sum([(1, twins.contrast(shares)), (-1, further.contrast(shares))])
+    """How far the participants' twins lie above the further people's, within cells."""
+    both = Rows(*map(np.concatenate, zip(twins, further, strict=True)))
+    is_further = [False] * len(twins.values) + [True] * len(further.values)
+    return clustered_contrast(both.centred(), is_further, {False: 1, True: -1}, both.clusters)

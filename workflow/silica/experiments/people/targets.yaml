@@ -9,7 +9,7 @@ questions:
 
 verdicts:
   needs: ["*.prediction", "*.self_play", "own:prediction"]
-  shown_in: [table_prediction, table_comparisons, table_effects, findings, card]
+  shown_in: [table_prediction, table_comparisons, table_combined, table_effects, findings, card]
 
 targets:
   table_prediction:
@@ -36,6 +36,16 @@ targets:
       even where their separate intervals overlap.
     needs: *predicted
     when: ["own:compared"]
+  table_combined:
+    <<: *ours
+    kind: table
+    label: Combined table
+    title: How many participants does a model save?
+    caption: >-
+      Each mean and effect, from people alone and from people together with their twins'
+      predictions. A model's bias cancels out, so a poor model cannot mislead.
+    needs: *predicted
+    when: ["own:unsurveyed"]
   table_effects:
     <<: *ours
     kind: table
