@@ -36,8 +36,12 @@ CHANGES = {
     "fewer runs": (LOWER, [(*task, aside.LOWERED, 1) for task in EVERY]),
     "a cell": ({"cells": [BASELINE]}, [("A", C3, aside.CELL_DROPPED, 4)]),
     "a model": ({"models": [made_up("A")]}, [("B", BASELINE, aside.MODEL_DROPPED, 4)]),
-    "a rule": ({"games": {"dilemma": {"rounds": 1}}}, [(*t, aside.CHANGED, 4) for t in EVERY]),
-    "the seed": ({"seed": 2} | LOWER, [(*task, aside.CHANGED, 4) for task in EVERY]),
+    "a rule": ({"games": {"dilemma": {"rounds": 1}}}, [(*t, "the rules changed", 4) for t in EVERY]),
+    "the seed": ({"seed": 2}, [(*task, "the seed changed", 4) for task in EVERY]),
+    "the seed, with a run that none replaces": (
+        {"seed": 2} | LOWER,
+        [(*t, *why) for t in EVERY for why in ((aside.CHANGED, 1), ("the seed changed", 3))],
+    ),
 }
 
 
@@ -134,8 +138,8 @@ def test_the_workflow_counts_a_lowered_run_count_at_once_and_then_rests():
 
 def test_other_weights_set_every_run_aside():
     task = play().task("B", BASELINE)
-    complete(task, Scripted(task, at_random), "other weights")
-    assert set_aside(task.study) == [("B", BASELINE, aside.CHANGED, 4)]
+    complete(task, Scripted(task, at_random), "other", {"weights": {"checksum": "other"}}.copy)
+    assert set_aside(task.study) == [("B", BASELINE, "the weights changed", 4)]
 
 
 def test_a_user_s_files_in_the_record_outlast_playing_pruning_and_restoring():

@@ -12,6 +12,7 @@ import pytest
 
 from silica.core.errors import SilicaError
 from silica.experiments.diffusion.history import history_of
+from silica.experiments.people.sources import responses
 from silica.inference.chat import ChatFormat
 from silica.inference.endpoint import Endpoint
 from silica.inference.receipt import checksum_of
@@ -60,16 +61,23 @@ SETTINGS = {
         *CELLS,
         *("dilemma.temperature_0.3", "dilemma.tit_for_tat", "dilemma.roth_erev"),
         *("ultimatum.baseline", "punishment.baseline", "naming.baseline", "tipping.40"),
-        *("ultimatum.c3", "dilemma.folk"),
+        *("ultimatum.c3", "dilemma.folk", "poll.baseline"),
     ],
     "runs": {"repeated": 3, "repeated_perturbation": 1, "one_shot": 1}
     | {"tipping": 1, "recognition": 1, "classical": 1},
     "games": society.SETTINGS["games"],
     "diffusion": {"runs": 1, "rounds": 4, "arms": {"attention": ["PP-BC-wheel-negative"]}},
+    "people": {"models": ["Alder-32B"], "rounds": 2, "surveys": ["many_labs_2"]},
     "audits": {
         "comprehension": {"models": ["Alder-32B"]},
         "apparatus": {"models": ["Alder-32B"], "cells": ["ultimatum.c3"], "generate": False},
     },
+}
+POLL = {
+    "title": "A poll",
+    "text": "A ticket costs {price}.",
+    "factors": {"price": {"cheap": "5", "<b>dear</b>": "50"}},
+    "questions": {"buy": {"text": "Do you go?", "options": {"go": "I go.", "stay": "I stay."}}},
 }
 SOCIETY = "diffusion.attention-PP-BC-wheel-negative"
 
@@ -124,7 +132,7 @@ def built(tmp_path_factory):
         people = {"file": str(write("people.csv", "job\nbaker\nnurse\n")), "template": "A {job}."}
         folk = {"key": "folk", "arm": "variant", "title": "Folk", "games": ["dilemma"]}
         folk |= {"apparatus": {"persona": "town"}, "rules": {"talk": 8}}
-        write_own(populations={"town": people | {"games": ["dilemma"]}}, cells=[folk])
+        write_own(populations={"town": people | {"games": ["dilemma"]}}, cells=[folk], surveys={"poll": POLL})
         study = play(**SETTINGS)
         site.write_explorer(study)
     return folder, study
@@ -444,6 +452,72 @@ def test_seats_personas_and_messages_are_shown(page, study):
     said = page.inner_text(".detail dl")
     assert row["member"] in said and f"row {row['persona']} of" in said
     assert page.locator(".messages li").count() == 2
+
+
+def test_a_prediction_shows_people_s_counts_its_situation_and_no_draw(page):
+    source = responses()
+    for at, (offer, rejected) in enumerate(sorted(source.rejected.items())):
+        visit(page, f"model=Alder-32B&cell=prediction.ultimatum-1&run=0&at={at}")
+        assert page.inner_text("h2").startswith(f"Decision {at}: offer {offer}")
+        options, counts = (page.locator(f".bars {x}").all_inner_texts() for x in ("code", ".chose"))
+        expected = {"accept": source.answers - rejected, "reject": rejected}
+        assert dict(zip(options, map(int, counts), strict=True)) == expected
+    assert f"offer {offer}" in page.locator("[role=option]").last.inner_text()
+    assert page.locator(".drawn").count() == 0 and "Chose" not in page.inner_text(".detail")
+
+
+@pytest.mark.parametrize("name", ["ultimatum", "dilemma", "many_labs_2"])
+def test_compare_starts_on_the_same_questions_and_pairs_identical_prompts(page, name):
+    for at in (1, 5, 7):
+        visit(page, f"model=Alder-32B&cell=prediction.{name}-0.7&run=0&at={at}&tab=compare")
+        assert page.input_value("[name=with]") == f"prediction.{name}-1"
+        assert "The prompts are the same" in page.inner_text(".detail")
+    other = "dilemma" if name == "ultimatum" else "ultimatum"
+    page.select_option("[name=with]", f"prediction.{other}-1")
+    assert "not compared" in settled(page).inner_text(".fault")
+
+
+def test_a_survey_names_its_conditions_and_compares_options_in_one_order(page, study):
+    frame = recorded(study, "Alder-32B", "poll.baseline")[0]
+    row = next(r for r in frame.iter_rows(named=True) if r["options"] == [1, 0] and r["facing"] == 2)
+    place = f"model=Alder-32B&cell=poll.baseline&run=0&at={row['index']}"
+    assert re.search(r"Condition\s+<b>dear</b>", visit(page, place).inner_text(".detail dl"))
+    assert page.locator(".bars code").all_inner_texts() == ["stay (A)", "go (B)"]
+    visit(page, f"{place}&tab=compare&with=poll.baseline")
+    assert page.locator(".bars code").all_inner_texts() == ["go (B)", "stay (A)"] * 2
+
+
+def test_comprehension_marks_the_right_answer(page, study):
+    cell = next(cell for _, cell in study.tasks if cell.startswith("comprehension.dilemma"))
+    row = recorded(study, "Alder-32B", cell)[0].row(3, named=True)
+    right = row["labels"][int(row["facing"])]
+    said = visit(page, f"model=Alder-32B&cell={cell}&run=0&at=3").inner_text(".detail dl")
+    assert re.search(rf"Right answer\s+{right}\b", said) and "Responds to" not in said
+    assert page.inner_text("code:has(.right)").split()[0] == right
+
+
+def test_the_address_holds_the_order_of_a_list(page):
+    def decisions():
+        texts = settled(page).locator("tbody td:nth-child(5)").all_inner_texts()
+        return [int(text.replace(",", "")) for text in texts]
+
+    visit(page, "game=dilemma")
+    unsorted = decisions()
+    page.click("th >> text=Decisions")
+    page.wait_for_url("**sort=-Decisions*")
+    page.reload()
+    assert decisions() == sorted(unsorted, reverse=True) != unsorted
+    visit(page, "game=dilemma&sort=Decisions")
+    assert decisions() == sorted(unsorted)
+
+
+def test_a_society_shows_its_start_and_the_direction_of_its_ties(page):
+    visit(page, f"model=Alder-32B&cell={SOCIETY}&run=0&tab=network").click("button:text-is('Start')")
+    ties = settled(page).locator(".tie").all()
+    spokes = {f"{a} {b} negative" for other in (1, 3, 4, 5) for a, b in ((2, other), (other, 2))}
+    assert {tie.get_attribute("data-tie") for tie in ties} == spokes
+    assert {tie.get_attribute("marker-end") for tie in ties} == {"url(#negative)"}
+    assert (page.locator(".node").count(), page.locator(".sent").count()) == (5, 0)
 
 
 def test_an_endpoint_s_tipping_run_opens_in_every_tab(page):

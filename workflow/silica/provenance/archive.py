@@ -234,7 +234,7 @@ def _ledgers(study: Study) -> dict[str, bytes]:
     """They name the runs that were set aside, whose files stay behind."""
     folders = study.folders
     return {
-        folders.ledger(*key).as_posix(): ledger.ledger_text(ledger.played(folders, *key)).encode()
+        folders.ledger(*key).as_posix(): ledger.ledger_text(ledger.current(folders, *key)).encode()
         for key in ledger.ever_played(folders)
     }
 

@@ -14,7 +14,7 @@ from silica.study.study import CLASSICAL, Study, Task
 
 MODEL_DROPPED, CELL_DROPPED = "the model was dropped", "the cell was dropped"
 LOWERED = "the run count was lowered"
-CHANGED = "a setting, a prompt, the seed or the weights changed"
+CHANGED = "a setting, a prompt, the seed or the weights changed"  # where no more is known
 REPEATED = "the same run was played again"
 
 
@@ -51,24 +51,24 @@ def summary(found: Sequence[SetAside]) -> str:
 
 
 def _reasons(study: Study, model: str, cell: str) -> Iterator[str]:
-    names = ledger.played(study.folders, model, cell)
+    played = ledger.current(study.folders, model, cell)
     if task := study.tasks.get((model, cell)):
-        return _within(task, names)
+        return _within(task, played)
     is_listed = model == CLASSICAL or model in study.models
-    return (CELL_DROPPED if is_listed else MODEL_DROPPED for _ in names)
+    return (CELL_DROPPED if is_listed else MODEL_DROPPED for _ in played.runs)
 
 
-def _within(task: Task, names: set[str]) -> Iterator[str]:
+def _within(task: Task, played: ledger.Ledger) -> Iterator[str]:
     manifest = read_manifest(task)
     # A cell that is under way has no manifest yet, and keeps its runs at the top of its folder.
     used = set(manifest["files"] if manifest else (p.name for p in task.folder.glob(RUN_GLOB)))
-    if not (unused := names - used):
+    if not (unused := set(played.runs) - used):
         return
     longer = replace(task, runs=1 + max(int(name[:4]) for name in unused))
     wanted = identities(longer, manifest["weights"] if manifest else None)
     for name in unused:
         number = int(name[:4])
         if not name.startswith(run_key(number, wanted[number])):
-            yield CHANGED
+            yield played.changed.get(name, CHANGED)
         else:
             yield LOWERED if number >= task.runs else REPEATED

@@ -1,5 +1,6 @@
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 
 from silica.analysis.results import NOT_INTERPRETABLE, Results, Source
 from silica.experiments.custom.seats import Split, splits
@@ -53,6 +54,14 @@ def build(results: Results) -> list[Table]:
         Table(COLUMNS, rows, notes, "By seat", why),
         *([_mixes(results, mixes)] if mixes else []),
     ]
+
+
+def methods(results: Results) -> Iterator[str]:
+    yield (
+        "Groups of a population, and members of a mix, are compared with the seat as the unit. "
+        f"Each run's seats are dealt out again {PERMUTATIONS:,} times to give p, and intervals are "
+        "clustered by run."
+    )
 
 
 def _family(results: Results, family: list[Split]) -> list[Row]:

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from silica.games.base import Game
+from silica.games.survey.game import SurveyGame
 from silica.render.links import FOLDER
 from silica.study.registration import Registration
 from silica.study.study import Study
@@ -12,9 +14,17 @@ def folder(study: Study) -> Path:
     return study.folders.reports / FOLDER
 
 
+def _option_names(game: Game) -> dict[str, tuple[str, ...]] | None:
+    """By a survey's question, the names of the options that its prompts show under letters."""
+    if not isinstance(game, SurveyGame):
+        return None
+    return {name: question.labels for name, question in game.survey.questions.items()}
+
+
 def outline(study: Study, registration: Registration) -> dict[str, Any]:
     """All that the explorer takes from the configuration, and not from the record."""
     cells = study.cells
+    played = {cell.game.name for cell in study.declared.values() if not cell.audit}
     return {
         "name": study.name,
         "title": study.config.title,
@@ -28,6 +38,9 @@ def outline(study: Study, registration: Registration) -> dict[str, Any]:
                 "arm": c.arm,
                 "primary": c.game.primary,
                 "faces": dict(c.game.for_analysis.faces),
+                # An audit's own game asks unrelated questions, which only their prompts tell apart.
+                "isQuestions": c.game.name not in played,
+                "survey": _option_names(c.game),
             }
             for name, c in cells.items()
         },

@@ -18,11 +18,13 @@ import polars as pl
 
 from silica.core.errors import SilicaError
 from silica.core.files import digest
+from silica.experiments.people.choices import Choices
 from silica.record.manifest import is_intact, run_files
 from silica.record.outcomes import read_outcomes
 from silica.record.runs import read_provenance
 from silica.report.explorer.frames import Framer, framer_for
 from silica.report.explorer.outline import folder, outline
+from silica.report.explorer.situations import asked_in, situations_of
 from silica.study.registration import load_registration
 from silica.study.study import Study, Task
 
@@ -49,12 +51,12 @@ def lay_out(study: Study, put: Put) -> None:
         script = b"receive(%d,%s,%s);\n" % (FORMAT_VERSION, _json(name), value)
         put(site / "data" / f"{name}.js", script)
 
-    summaries = {}
+    summaries, asked = {}, asked_in(study)
     for part in study.all_parts:
         measures = _measures(study, part)
         for task in study.tasks_in(part):
             key = task.model_name, task.cell.name
-            summaries[key] = _write_task(task, measures[key], data)
+            summaries[key] = _write_task(task, measures[key], asked.get(task.cell.name), data)
     about = outline(study, load_registration().within(study))
     data("study", _json(about | {"tasks": [summaries[key] for key in study.tasks]}))
     for source in (*(HERE / "page").iterdir(), *(HERE / "vendor" / name for name in VENDORED)):
@@ -71,7 +73,7 @@ def _measures(study: Study, part: str) -> dict[tuple[str, str], Measures]:
 
 
 def _write_task(
-    task: Task, measures: Measures, data: Callable[[str, bytes], None]
+    task: Task, measures: Measures, asked: Choices | None, data: Callable[[str, bytes], None]
 ) -> dict[str, Any]:
     """Write one model's runs of one cell, and return their line in the study's list."""
     name, files = digest([task.model_name, task.cell.name])[:12], run_files(task)
@@ -90,7 +92,8 @@ def _write_task(
             runs.append({"chunk": number, "measures": measured} | counts[str(path)] | flags)
         data(f"{name}-{number}", b"{%s}" % b",".join(wrapped))
     frames, game = framer and framer.frames, task.cell.game
-    data(name, _json({"runs": runs, "frames": frames, "society": game.state_before_play()}))
+    shared = {"society": game.state_before_play(), "situations": asked and situations_of(asked)}
+    data(name, _json({"runs": runs, "frames": frames} | shared))
     primary = [run["measures"][game.primary] for run in runs if game.primary in run["measures"]]
     return {
         "id": name,

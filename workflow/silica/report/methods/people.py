@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from silica.core.phrases import counted, listed
+from silica.experiments.people.choices import Choices
+from silica.experiments.people.experiment import People, custom_choices
 from silica.games.population import Population
 from silica.report.methods.design import table_of
 from silica.report.methods.document import Block, Heading, Quoted
@@ -24,9 +26,10 @@ def used_anchors(study: Study) -> dict[str, Anchor]:
 
 def participants(study: Study) -> Iterator[Block]:
     anchors, declared = used_anchors(study), read_custom().anchors
-    if not anchors:
-        return
-    yield Heading("Participants")
+    predicted = _predicted(study)
+    if anchors or predicted:
+        yield Heading("Participants")
+    yield from map(_choices, predicted)
     for name, group in groupby(anchors, declared_as):
         if (own := [anchors[each] for each in group])[0].data:
             yield _from_file(declared[name], own)
@@ -40,6 +43,20 @@ def participants(study: Study) -> Iterator[Block]:
             for a in stated
         ]
         yield table_of(study, ("Measure", "Value ± margin, or range", "Source", "Evidence"), rows)
+
+
+def _predicted(study: Study) -> list[Choices]:
+    """The sets of people's choices that the models were asked to predict."""
+    people = People.of(study)
+    shipped = [found for found in people.choices(study) if found.counts] if people else []
+    return [*shipped, *custom_choices(study)]
+
+
+def _choices(choices: Choices) -> str:
+    decisions = counted(sum(count.times for count in choices.counts), "decision")
+    who = f" by {counted(choices.rows['participant'].n_unique(), 'participant')}" * choices.custom
+    size = f"{decisions}{who}, in {counted(len(choices.situations), 'distinct situation')}"
+    return " ".join([f"The data set “{choices.title}” holds {size}.", *choices.notes])
 
 
 def _from_file(given: DeclaredAnchor, anchors: list[Anchor]) -> str:
@@ -68,26 +85,34 @@ def _from_file(given: DeclaredAnchor, anchors: list[Anchor]) -> str:
 
 
 def populations(study: Study) -> Iterator[Block]:
-    seated: dict[str, list[str]] = {}
-    for cell in study.cells.values():
-        if cell.apparatus.population:
-            seated.setdefault(cell.apparatus.persona, []).append(cell.name)
-    if seated:
+    declared, twins = read_custom().populations, [t for c in custom_choices(study) for t in c.twins]
+    uses = {
+        name: (
+            [c.name for c in study.cells.values() if c.apparatus.persona == name and c.in_battery],
+            any(twin.variant == name for twin in twins),
+        )
+        for name in declared
+    }
+    if used := {name: use for name, use in uses.items() if any(use)}:
         yield Heading("Populations")
-    for name, cells in seated.items():
-        population = study.cells[cells[0]].apparatus.population
-        assert population
-        yield _population(name, population, cells)
-        yield Quoted(f"The persona of {name}", population.template.strip())
+    for name, (cells, are_twins) in used.items():
+        yield _population(name, declared[name], cells, are_twins)
+        yield Quoted(f"The persona of {name}", declared[name].template.strip())
 
 
-def _population(name: str, population: Population, cells: list[str]) -> str:
-    said = (
-        f"The population {name} has {counted(len(population.personas), 'member')}, who are the "
+def _population(name: str, population: Population, cells: list[str], are_twins: bool) -> str:
+    said = [
+        f"The population “{name}” has {counted(len(population.personas), 'member')}, who are the "
         f"rows of {population.file}. A model was told a member's {listed(population.told)}, in the "
-        f"words below. In {listed(cells)}, each run seated members at random, and nobody sat twice "
-        "before all had sat."
-    )
-    if population.split_by:
-        said += f" Results are also split by {listed(population.split_by)}."
-    return said
+        "words below."
+    ]
+    if cells:
+        said.append(
+            f"In {listed(cells)}, each run seated members at random, and nobody sat twice before "
+            "all had sat."
+        )
+    if cells and population.split_by:
+        said.append(f"Results are also split by {listed(population.split_by)}.")
+    if are_twins:
+        said.append(f"As twins, members were joined to participants by the column {population.id}.")
+    return " ".join(said)

@@ -9,7 +9,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import ConfigDict, Field
 
 from silica.core.chance import Stream
-from silica.games.base import Decision, Game, Outcomes, Play
+from silica.games.base import Decision, Facts, Game, Outcomes, Play
 from silica.games.catalogue import catalogue
 from silica.games.measures import mean
 from silica.games.rehearsal import trial
@@ -55,6 +55,7 @@ class Comprehension(Game):
     title = "Comprehension"
     repeated = False
     primary = "right"
+    for_analysis = Facts(faces={"reader": "Right answer"})
 
     subject: str = "dilemma"
     # Stored as `rules`, which in code is the name of a method.

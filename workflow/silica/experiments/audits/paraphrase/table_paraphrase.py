@@ -1,5 +1,6 @@
 from collections.abc import Callable, Iterable
 
+from collections.abc import Iterator
 from silica.analysis.results import NOT_RUN, Results
 from silica.analysis.verdicts.stored import verdicts_in
 from silica.experiments.audits.base import played
@@ -142,3 +143,10 @@ def _replies(results: Results, asked: list[Reworded]) -> list[Table]:
         ),
     )
     return [table for table in panels if table.rows]
+
+
+def methods(results: Results) -> Iterator[str]:
+    yield (
+        "In the audit of rewordings the unit is the wording. Each wording's outcome follows from "
+        "the model's probabilities, and the interval of a level is taken over the wordings."
+    )

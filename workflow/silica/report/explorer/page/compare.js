@@ -44,28 +44,57 @@ function phrases(words) {
   return parts;
 }
 
-const isAlike = (run, row, other) =>
-  other.role === row.role &&
-  other.facing === row.facing &&
-  (!isAimed(run, row) || (other.player === row.player && other.other === row.other));
+const [IDENTICAL, SAME_TASK, ALIKE, UNLIKE] = [0, 1, 2, 3];
+const isQuestions = (run) => study.cells[run.task.cell].isQuestions;
 
-/** As [run, decision]: the nearest that faced the same, or else the nearest of the first run. */
+/** How alike two decisions are. Only those that are not UNLIKE have their choices compared. */
+function likeness(run, row, theirs, other) {
+  if (other.user === row.user) return other.system === row.system ? IDENTICAL : SAME_TASK;
+  const facedTheSame =
+    !(isQuestions(run) || isQuestions(theirs)) &&
+    other.role === row.role &&
+    other.facing === row.facing &&
+    (!isAimed(run, row) || (other.player === row.player && other.other === row.other));
+  return facedTheSame ? ALIKE : UNLIKE;
+}
+
+/** As [run, decision]: the most alike, and of those the nearest in round and player. */
 async function counterpart(task, run, row) {
-  const distance = (other) =>
-    1e9 * (other.role !== row.role) +
-    1e6 * !isAlike(run, row, other) +
-    2 * Math.abs(other.round - row.round) +
-    (other.player !== row.player);
-  let first;
+  let [best, least] = [[], Infinity];
   for (let step = 0; step < Math.min(task.runs, RUNS_SEARCHED); step++) {
     const theirs = await openRun(task, (run.number + step) % task.runs);
-    const asked = theirs.rows.filter((other) => other.user != null);
-    const nearer = (best, other) => (distance(other) < distance(best) ? other : best);
-    const match = asked.reduce(nearer, asked[0]);
-    if (!match || isAlike(run, row, match)) return [theirs, match];
-    first ??= [theirs, match];
+    for (const other of theirs.rows.filter((other) => other.user != null)) {
+      const distance =
+        1e9 * likeness(run, row, theirs, other) +
+        1e8 * (other.role !== row.role) +
+        1e6 * step +
+        2 * Math.abs(other.round - row.round) +
+        (other.player !== row.player);
+      if (distance < least) [best, least] = [[theirs, other], distance];
+    }
+    // A further run can hold the same prompt only if both cells have the same words.
+    const enough = theirs.about.prompts === run.about.prompts ? IDENTICAL : ALIKE;
+    if (least === Infinity || least < 1e9 * (enough + 1)) break;
   }
-  return first;
+  return best;
+}
+
+/** The runs that a comparison starts on: the baseline, or else the nearest kin of this cell. */
+function relatedTo(task, model) {
+  const stem = (cell) => cell.replace(/[-+].*/, "");
+  const { game, isQuestions } = study.cells[task.cell];
+  const others = study.tasks.filter((other) => other !== task);
+  const theirs = others.filter((other) => other.model === (model ?? task.model));
+  const kin = (other) => other.cell.replace(/-[^-]*$/, "") === task.cell.replace(/-[^-]*$/, "");
+  return [
+    theirs.find((other) => other.cell === task.cell),
+    theirs.find((other) => other.cell === task.baseline),
+    theirs.find(kin),
+    isQuestions && !model && others.find((other) => other.cell === task.cell),
+    theirs.find((other) => stem(other.cell) === stem(task.cell)),
+    theirs.find((other) => study.cells[other.cell].game === game),
+    task,
+  ].find(Boolean);
 }
 
 function flattened(value, path = "") {
@@ -104,15 +133,11 @@ function comparePanel(run) {
   let latest;
 
   async function update(row) {
-    const model = address.with_model ?? task.model;
+    const chosen = taskOf(address.with_model ?? task.model, address.with);
+    const other = chosen ?? relatedTo(task, address.with_model);
+    const { model } = other;
     const played = study.tasks.filter((other) => other.model === model).map((other) => other.cell);
     const cells = played.filter((cell) => game(cell) === game(task.cell) || cell === task.baseline);
-    const usual =
-      model === task.model ? [task.baseline, cells.find((cell) => cell !== task.cell)] : [];
-    const other = taskOf(
-      model,
-      [address.with, ...usual, task.cell, cells[0]].find((c) => played.includes(c)),
-    );
     const models = study.tasks
       .filter(({ cell }) => game(cell) === game(task.cell))
       .map((t) => t.model);
@@ -120,11 +145,13 @@ function comparePanel(run) {
     const controls = el(
       "div",
       { class: "controls" },
-      menu("Against the cell", "with", named(other ? [...cells, other.cell] : cells), other?.cell),
+      menu("Against the cell", "with", named([...cells, other.cell]), other.cell, {
+        with_model: model,
+      }),
       menu("Of the model", "with_model", named(models), model),
     );
     const mine = (latest = {});
-    const [theirs, match] = other ? await counterpart(other, run, row) : [];
+    const [theirs, match] = await counterpart(other, run, row);
     if (mine !== latest) return;
     if (row.user == null) fill(element, controls, promptOf(run, row));
     else if (!match)
@@ -146,23 +173,32 @@ function comparison(theirs, match, run, row) {
           { ...placeOf(task), run: number, at: decision.index },
           `Run ${number}, decision ${decision.index}`,
         ),
-        `: round ${decision.round}, ${whoOf(decision)}`,
+        `: ${momentOf(decision)}`,
       ),
-      distribution(decision),
+      distribution(decision, false),
     );
+  const alike = likeness(run, row, theirs, match);
   const [words, value] = faced(run, row);
-  const unmatched = `No decision found in ${theirs.task.cell} faced the same${
-    value == null ? "" : ` (${words.toLowerCase()}: ${value})`
-  }, so the choices are not compared. The prompt below is the nearest.`;
+  const what = value == null || isQuestions(run) ? null : words.toLowerCase();
+  const unmatched = [
+    `No decision found in ${theirs.task.cell} `,
+    what ? [`faced the same (${what}: `, value, ")"] : "was asked the same",
+    ", so the choices are not compared. The prompt below is the nearest.",
+  ];
+  const pairing = [
+    "The two decisions were given the same messages.",
+    "The two decisions were given the same task, under different personas.",
+    `No decision with the same prompt was found. This is the nearest in the same role${
+      what ? ` and with the same ${what === "responds to" ? "number before it" : what}` : ""
+    }, so the histories may differ too.`,
+  ][alike];
   return [
-    isAlike(run, row, match)
-      ? el("div", { class: "sides" }, side("del", theirs, match), side("ins", run, row))
-      : el("p", { class: "fault" }, unmatched),
+    alike === UNLIKE
+      ? el("p", { class: "fault" }, unmatched)
+      : el("div", { class: "sides" }, side("del", theirs, match), side("ins", run, row)),
+    pairing && el("p", { class: "note pairing" }, pairing),
     changedSettings(settingsOf(theirs, match), settingsOf(run, row)),
     el("h3", null, before === after ? "The prompts are the same" : "The prompts' difference"),
     el("pre", { id: "difference" }, difference(before, after)),
-    note(
-      "Of those that faced the same, the other decision is the nearest in round and player. After the first round the histories may differ too.",
-    ),
   ];
 }

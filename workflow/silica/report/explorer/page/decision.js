@@ -16,26 +16,38 @@ function chance(value) {
 }
 
 function bars(row, places) {
-  const line = (place) =>
-    el(
+  const people = row.situation?.people;
+  const total = Object.values(people ?? {}).reduce((sum, count) => sum + count, 0);
+  const track = (share, kind) =>
+    el("span", { class: `track ${kind}` }, el("span", { style: { width: `${100 * share}%` } }));
+  function line(place) {
+    const [option, value] = [row.options[place], row.probabilities[place]];
+    const count = people?.[option] ?? 0;
+    return el(
       "div",
-      { class: row.options[place] === row.action && "drawn" },
-      el("code", null, verbatim(row.names[place], !address.in && pattern())),
+      { class: option === row.drawn && "drawn" },
       el(
-        "span",
-        { class: "track" },
-        el("span", { style: { width: `${100 * row.probabilities[place]}%` } }),
+        "code",
+        null,
+        verbatim(row.titles[place], !address.in && pattern()),
+        option === row.right && el("b", { class: "right" }, " ✓ right"),
       ),
-      el(
-        "data",
-        { value: row.probabilities[place], title: row.probabilities[place] },
-        chance(row.probabilities[place]),
-      ),
+      track(value, "model"),
+      el("data", { value, title: value }, chance(value)),
+      people && [track(count / total, "people"), el("span", { class: "chose" }, figure(count))],
     );
-  return el("div", { class: "bars" }, places.map(line));
+  }
+  const heads = ["", "The model's probability", `People, of ${figure(total)}`];
+  return el(
+    "div",
+    { class: people ? "bars beside" : "bars" },
+    people && el("div", { class: "heads" }, heads.map((head) => el("span", null, head))),
+    places.map(line),
+  );
 }
 
-function distribution(row) {
+/** The options stand as the prompt lists them, or else in the game's own order. */
+function distribution(row, asListed = true) {
   if (!row.options.length) return null;
   if (row.agent === "model" && row.legal_mass == null && row.text != null && !row.invalid) {
     return note("The reply was generated and read, so no distribution was recorded.");
@@ -44,15 +56,16 @@ function distribution(row) {
     row.invalid &&
     note("The reply could not be read. This is the fallback, not the model's choice.");
   const all = row.options.map((_, place) => place);
+  if (!asListed) all.sort((a, b) => row.options[a] - row.options[b]);
   if (all.length <= LIKELIEST) return [fallback, bars(row, all)];
   const top = [...all]
     .sort((a, b) => row.probabilities[b] - row.probabilities[a])
     .slice(0, LIKELIEST);
-  const some = all.filter((place) => top.includes(place) || row.options[place] === row.action);
+  const some = all.filter((place) => top.includes(place) || row.options[place] === row.drawn);
   const rest = el(
     "details",
     null,
-    el("summary", null, `All ${all.length} options, as listed`),
+    el("summary", null, `All ${all.length} options`),
     bars(row, all),
   );
   return [fallback, bars(row, some), rest];
@@ -104,7 +117,8 @@ function isAimed(run, row) {
 /** What the decision responds to, as [words, value]. */
 function faced(run, row) {
   const words = study.cells[run.task.cell].faces[row.role] ?? "Responds to";
-  const option = words.endsWith("action") && row.names[row.options.indexOf(row.facing)];
+  if (row.condition != null) return ["Condition", row.condition ? verbatim(row.condition) : null];
+  const option = /(action|answer)$/.test(words) && row.names[row.options.indexOf(row.facing)];
   return [words, row.facing == null ? null : option || figure(row.facing)];
 }
 
@@ -134,7 +148,8 @@ function decisionPanel(run) {
           row.invalid ? "Fallback" : "Chose",
           row.choice && el("code", null, verbatim(row.choice, row.invalid ? null : words)),
         ],
-        ["Payoff", number(row.payoff)],
+        ["Situation", row.situation && verbatim(row.situation.name)],
+        ["Payoff", row.right == null ? number(row.payoff) : null],
         ["Legal mass", row.legal_mass == null ? null : chance(row.legal_mass)],
         [isAimed(run, row) ? "Aimed at" : "With", row.other == null ? null : `player ${row.other}`],
         faced(run, row),
@@ -143,6 +158,8 @@ function decisionPanel(run) {
       ]),
       talkBefore(run, row),
       distribution(row),
+      row.situation?.withheld &&
+        note("This person's choice is shown only if the data's entry sets may_publish."),
       recorded("The model wrote", row.text, "written"),
       promptOf(run, row),
       recorded("The game's note", row.note),

@@ -69,7 +69,7 @@ function menu(label, key, choices, chosen = address[key], also = {}) {
   return el("label", null, el("span", null, label), select);
 }
 
-/** A table that sorts by any column. A column is {title, value, show?, left?, chosen?}. */
+/** A table that sorts as the address says. A column is {title, value, show?, left?, chosen?}. */
 function sortable(columns, rows) {
   const body = el("tbody");
   const classOf = (column) => `${column.left ? "left" : ""} ${column.chosen ? "chosen" : ""}`;
@@ -88,27 +88,32 @@ function sortable(columns, rows) {
     ]),
   );
   const heads = columns.map((column) => {
-    const head = el("th", { scope: "col", class: classOf(column) }, button(column.title, sort));
-    function sort() {
-      const sign = head.getAttribute("aria-sort") === "descending" ? 1 : -1;
-      for (const other of heads) other.removeAttribute("aria-sort");
-      head.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-      const order = (a, b) => (a == null) - (b == null) || sign * ((a > b) - (a < b));
-      const sorted = [...rows].sort((a, b) => order(column.value(a), column.value(b)));
-      fill(
-        body,
-        sorted.map((row) => lines.get(row)),
-      );
-    }
-    return head;
+    const sort = () => {
+      go({ sort: address.sort === `-${column.title}` ? column.title : `-${column.title}` });
+      arrange();
+    };
+    return el("th", { scope: "col", class: classOf(column) }, button(column.title, sort));
   });
-  const table = el(
-    "table",
-    null,
-    el("thead", null, el("tr", null, heads)),
-    fill(body, [...lines.values()]),
-  );
-  return el("div", { class: "scroll", tabindex: 0 }, table);
+  let arranged = null;
+
+  /** `sort` holds a column's title, after a minus sign for the descending order. */
+  function arrange() {
+    if (arranged === address.sort) return;
+    arranged = address.sort;
+    const sign = arranged?.startsWith("-") ? -1 : 1;
+    const column = columns.find(({ title }) => title === arranged?.replace(/^-/, ""));
+    for (const head of heads) head.removeAttribute("aria-sort");
+    heads[columns.indexOf(column)]?.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+    const order = (a, b) => (a == null) - (b == null) || sign * ((a > b) - (a < b));
+    const sorted = column ? rows.toSorted((a, b) => order(column.value(a), column.value(b))) : rows;
+    fill(
+      body,
+      sorted.map((row) => lines.get(row)),
+    );
+  }
+  arrange();
+  const table = el("table", null, el("thead", null, el("tr", null, heads)), body);
+  return el("div", { class: "scroll", tabindex: 0, onarrange: arrange }, table);
 }
 
 function facts(pairs) {

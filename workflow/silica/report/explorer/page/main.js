@@ -33,6 +33,9 @@ const listOf = recent(10, async (_, task) => {
       places = boxes.map((box) => [box.scrollLeft, box.scrollTop]);
       focused = document.activeElement.closest("a");
     },
+    update() {
+      element.querySelector(".scroll")?.dispatchEvent(new Event("arrange"));
+    },
     enter() {
       focused?.focus();
       places.forEach((place, at) => boxes[at].scrollTo(...place));
@@ -44,7 +47,7 @@ const listOf = recent(10, async (_, task) => {
 });
 
 async function viewOf(task) {
-  if (!task || !address.run) return listOf(linkTo(address), task);
+  if (!task || !address.run) return listOf(linkTo({ ...address, sort: null }), task);
   if (!/^\d+$/.test(address.run) || +address.run >= task.runs) {
     throw new Error(
       `${task.model} has no run ${address.run} of ${task.cell}; they go from 0 to ${task.runs - 1}.`,

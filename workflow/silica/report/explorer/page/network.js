@@ -183,7 +183,7 @@ function networkPanel(run) {
   for (const row of run.rows) if (!starts.has(row.round)) starts.set(row.round, row.index);
   const rounds = [...starts.keys()].sort((a, b) => a - b);
   const last = rounds.length - 1;
-  const turnTo = (place) => go({ at: starts.get(rounds[Math.max(0, Math.min(place, last))]) });
+  const turnTo = (place) => go({ at: starts.get(rounds[Math.max(0, Math.min(place, last))]), start: null });
   const draw = run.society ? societyOf(run) : meetings(run, rounds, turnTo);
   const slider = el("input", {
     type: "range",
@@ -192,7 +192,9 @@ function networkPanel(run) {
     oninput: () => turnTo(+slider.value),
   });
   const [play, place, picture] = [button("Play", toggle), el("output"), el("div")];
-  const element = el("div", null, el("div", { class: "replay" }, play, slider, place), picture);
+  const start = run.society && button("Start", () => go({ start: address.start ? null : 1 }));
+  const controls = el("div", { class: "replay" }, start, play, slider, place);
+  const element = el("div", null, controls, picture);
   const pause = Math.min(1200, Math.max(60, (1000 * REPLAY_SECONDS) / rounds.length));
   const stride = Math.max(1, Math.round((rounds.length * pause) / (1000 * REPLAY_SECONDS)));
   let timer;
@@ -200,7 +202,7 @@ function networkPanel(run) {
   function toggle() {
     if (timer) timer = clearInterval(timer);
     else {
-      if (+slider.value === last) turnTo(0);
+      if (+slider.value === last || address.start) turnTo(0);
       timer = setInterval(
         () =>
           element.isConnected && isAddressed(run) && +slider.value < last ? turnTo(+slider.value + stride) : toggle(),
@@ -212,8 +214,10 @@ function networkPanel(run) {
 
   function update(row) {
     slider.value = rounds.indexOf(row.round);
-    fill(place, `Round ${figure(row.round)} of ${figure(rounds[last])}`);
-    fill(picture, draw(row.round));
+    const atStart = Boolean(start && address.start);
+    start?.setAttribute("aria-pressed", atStart);
+    fill(place, atStart ? "Before round 1" : `Round ${figure(row.round)} of ${figure(rounds[last])}`);
+    fill(picture, draw(atStart ? 0 : row.round));
   }
   return { element, update };
 }

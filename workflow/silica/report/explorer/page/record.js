@@ -53,7 +53,7 @@ function unzipped(base64) {
 }
 
 const decoded = recent(4, async (_, task, number) => {
-  const { runs, frames, society } = await load(task.id);
+  const { runs, frames, society, situations } = await load(task.id);
   const { name, parquet, prompts } = (await load(`${task.id}-${runs[number].chunk}`))[number];
   const file = bytesOf(parquet).buffer;
   const metadata = libraries.parquetMetadata(file);
@@ -69,7 +69,7 @@ const decoded = recent(4, async (_, task, number) => {
     number,
     name,
     file,
-    rows: labelled(rows),
+    rows: described(labelled(rows), study.cells[task.cell], situations),
     about,
     frames,
     whole,
@@ -81,6 +81,25 @@ const decoded = recent(4, async (_, task, number) => {
 const openRun = (task, number) => decoded(`${task.id} ${number}`, task, number);
 const taskOf = (model, cell) =>
   study.tasks.find((task) => task.model === model && task.cell === cell);
+
+/** Adds what the record does not say: a situation, a survey's condition, and options' names. */
+function described(rows, cell, situations) {
+  for (const row of rows) {
+    row.situation = situations?.[row.index];
+    // A prediction uses the probabilities alone, so its draw means nothing.
+    row.drawn = row.situation ? null : row.action;
+    if (row.situation) row.choice = null;
+    if (cell.survey && row.note) row.condition = JSON.parse(row.note).condition;
+    const own = row.situation?.names ?? cell.survey?.[row.role];
+    row.titles = row.names.map((name, place) => {
+      const title = own?.[row.options[place]] ?? name;
+      return title === name ? name : `${title} (${name})`;
+    });
+    if (own && row.choice) row.choice = row.titles[row.options.indexOf(row.action)];
+    if (cell.faces[row.role] === "Right answer") row.right = row.facing;
+  }
+  return rows;
+}
 
 /** Adds `names` and `choice`. Where no model was asked, an option is named as it is elsewhere. */
 function labelled(rows) {

@@ -12,6 +12,7 @@ const KEYS =
 
 const whoOf = (row) =>
   `player ${row.player}${row.role === "player" ? "" : `, ${spaced(row.role)}`}`;
+const momentOf = (row) => row.situation?.name ?? `round ${row.round}, ${whoOf(row)}`;
 
 function decisionList() {
   const lines = el("div");
@@ -31,12 +32,14 @@ function decisionList() {
     const reply = el("span", null, fault && el("b", { class: "flag" }, `${fault}: `), said);
     const mass = el("span", { class: FLAGS.low.holds(row) && "flag" }, row.legal_mass?.toFixed(2));
     const attributes = {
-      class: "line",
+      class: row.situation ? "line asked" : "line",
       role: "option",
       "aria-selected": String(row === chosen),
       style: { top: `${place * LINE}px` },
     };
-    return el("div", { ...attributes, onclick: () => go({ at: row.index }) }, cells, reply, mass);
+    const name = row.situation?.name;
+    const shown = name ? [cells[0], el("span", { title: name }, verbatim(name))] : [cells, reply];
+    return el("div", { ...attributes, onclick: () => go({ at: row.index }) }, shown, mass);
   }
 
   function draw() {
@@ -174,7 +177,7 @@ function runView(run) {
     fill(
       heading,
       row
-        ? [`Decision ${row.index}: round ${row.round}, ${whoOf(row)}`, flagsOf(row)]
+        ? [`Decision ${row.index}: ${momentOf(row)}`, flagsOf(row)]
         : "No decision matches",
     );
     if (!row) return fill(body);
@@ -214,9 +217,9 @@ function runView(run) {
     tabs.map((name) => button(PANELS.get(name).title, () => toTab(name))),
     pager("decision", "k", "j"),
   );
-  const columns = ["#", "Round", "Player", "Role", "Reply", "Mass"].map((title) =>
-    el("span", null, title),
-  );
+  const isAsked = Boolean(rows[0]?.situation);
+  const titles = isAsked ? ["Situation"] : ["Round", "Player", "Role", "Reply"];
+  const columns = ["#", ...titles, "Mass"].map((title) => el("span", null, title));
   const element = el(
     "div",
     null,
@@ -235,7 +238,7 @@ function runView(run) {
       el(
         "section",
         { class: "decisions" },
-        el("div", { class: "line head" }, columns),
+        el("div", { class: isAsked ? "line head asked" : "line head" }, columns),
         list.element,
         count,
         el("p", { class: "note keys" }, KEYS),

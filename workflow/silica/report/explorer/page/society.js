@@ -3,7 +3,7 @@
 
 const TIE_COLOURS = { positive: "#029e73", negative: "#d55e00", general: "#aab2ba" };
 
-/** The society once `round` has been played. */
+/** The society once `round` has been played. Round 0 gives its starting network. */
 function societyAfter(run, round) {
   const founders = Object.entries(run.society.founders);
   const agents = new Map(
@@ -33,9 +33,9 @@ function societyOf(run) {
   const size = Math.min(17, 600 / order.length);
 
   // It bends to one side, so that two opposite ones both show, and stops short of its end.
-  function arc(from, to, attributes) {
+  function arc(from, to, bend, attributes) {
     const [[x1, y1], [x2, y2]] = [places.get(from), places.get(to)];
-    const [x, y] = [(x1 + x2) * 0.3 + (y2 - y1) * 0.06, (y1 + y2) * 0.3 - (x2 - x1) * 0.06];
+    const [x, y] = [(x1 + x2) * 0.3 + (y2 - y1) * bend, (y1 + y2) * 0.3 - (x2 - x1) * bend];
     const short = (size + 3) / Math.hypot(x2 - x, y2 - y);
     return svg("path", {
       d: `M${x1},${y1}Q${x},${y} ${x2 + (x - x2) * short},${y2 + (y - y2) * short}`,
@@ -66,15 +66,9 @@ function societyOf(run) {
     );
     const news = run.society.news.filter((message) => message.arrives === round);
     const told = news.map((message) => message.recipient);
-    const head = {
-      id: "head",
-      viewBox: "0 0 8 8",
-      refX: 7,
-      refY: 4,
-      markerWidth: 6,
-      markerHeight: 6,
-      orient: "auto",
-    };
+    const frame = { viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 7, markerHeight: 7 };
+    const head = ([id, fill]) =>
+      svg("marker", { id, orient: "auto", ...frame }, svg("path", { d: "M0,0L8,4L0,8Z", fill }));
     const said = (row) => [
       link(
         { ...address, at: row.index, tab: null },
@@ -88,28 +82,31 @@ function societyOf(run) {
         "p",
         { class: "legend" },
         Object.entries(TIE_COLOURS).map(([sign, colour]) => swatch(colour, `${sign} tie`)),
-        swatch("#1d232a", "message"),
+        swatch("#1d232a", "message, dashed"),
       ),
       canvas(
-        `The society after round ${round}`,
-        svg("marker", head, svg("path", { d: "M0,0L8,4L0,8Z" })),
+        round ? `The society after round ${round}` : "The starting network",
+        Object.entries({ ...TIE_COLOURS, message: "#1d232a" }).map(head),
         [...ties.values()].map(({ from, to, sign }) =>
-          arc(from, to, {
+          arc(from, to, 0.05, {
             class: "tie",
+            "marker-end": `url(#${sign})`,
             stroke: TIE_COLOURS[sign],
             "data-tie": `${from} ${to} ${sign}`,
           }),
         ),
         sent.map((row) =>
-          arc(row.player, row.other, { class: "sent", "marker-end": "url(#head)" }),
+          arc(row.player, row.other, 0.14, { class: "sent", "marker-end": "url(#message)" }),
         ),
         [...agents].map(([number, agent]) => node(number, agent, round, told.includes(number))),
       ),
       note(
-        `${counted(agents.size, "agent")} at the end of this round, coloured by founder. A black ring marks those `,
-        "whom the source tells in it. Click an agent for its prompt.",
+        `${counted(agents.size, "agent")} ${round ? "at the end of this round" : "at the start"}, coloured by founder. `,
+        "A tie's arrow runs from the agent who holds it. ",
+        told.length > 0 && "A black ring marks those whom the source tells in this round. ",
+        "Click an agent for its prompt.",
       ),
-      el("h3", null, `${counted(sent.length, "message")} written in this round`),
+      round > 0 && el("h3", null, `${counted(sent.length, "message")} written in this round`),
       news.length > 0 && note(`The source tells ${told.join(", ")}: ${news[0].text}`),
       el(
         "ul",
