@@ -15,7 +15,6 @@ from silica.inference.receipt import (
     File,
     Origin,
     Receipt,
-    has_space_after_control,
     on_disk,
     read_receipt,
 )
@@ -116,6 +115,7 @@ def convert(weights: Weights) -> None:
 def finish(weights: Weights, threads: int) -> None:
     """Quantise what was converted, see that llama.cpp knows its kind, and write the receipt."""
     from silica.inference import llama
+    from silica.inference.tokens import Tokeniser
 
     fetched, build = _fetched(weights), llama.build()
     files = fetched.files
@@ -145,7 +145,7 @@ def finish(weights: Weights, threads: int) -> None:
         llama_cpp=build,
         has_template=bool(model.template),
         adapter=origin,
-        has_space_after_control=has_space_after_control(model.path),
+        has_space_after_control=bool(model.template) and Tokeniser(model).has_space_after_control,
     ).write(weights)
 
 

@@ -1,8 +1,10 @@
 """Replay a stored run, and say where the two differ."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -24,7 +26,9 @@ from silica.study.study import LAST_OF_VERSION_1, Task
 WORDS = ("system", "user", "opening", "labels", "closing")  # the columns that hold a prompt
 
 
-def faults_in_run(task: Task, number: int, path: Path, identity: str) -> Iterator[str]:
+def faults_in_run(
+    task: Task, number: int, path: Path, identity: str, checked: Counter[str] | None = None
+) -> Iterator[str]:
     stored, provenance = read_run(path)
     expected = {"run": number, "seed": task.seed(number), "identity": identity}
     for key, value in expected.items():
@@ -33,28 +37,30 @@ def faults_in_run(task: Task, number: int, path: Path, identity: str) -> Iterato
     if not set(answer_columns(stored)) <= set(stored.columns):
         yield f"{path}: its columns are not those of this format"
         return
-    differences = list(islice(_differences(task, number, path, stored), 1))
+    if (misread := _is_read_otherwise(task, stored, provenance)) and checked is not None:
+        checked["runs checked only for their draws, as 0.1.0 read a reply otherwise"] += 1
+    if misread or "rules" in reworded(task):
+        found = _misdrawn(path, stored, task.seed(number))
+    else:
+        found = _differences(task, number, path, stored)
+    differences = list(islice(found, 1))
     yield from differences
     if not differences and not is_intact(path):
         yield f"{path}: it replays, but does not match the checksum in its name"
 
 
-def is_read_otherwise(task: Task, path: Path) -> bool:
+def _is_read_otherwise(task: Task, stored: pl.DataFrame, provenance: dict[str, Any]) -> bool:
     """Whether the run holds a generated reply that release 0.1.0 may have misread."""
     is_generated = any(decoding(member).get("any_case") for member in task.member_tasks)
     if not is_generated:
         return False
-    frame, provenance = read_run(path, ["text"])
     is_old = provenance.get("silica") == LAST_OF_VERSION_1
-    return is_old and any(map(was_misread, frame["text"].drop_nulls()))
+    return is_old and any(map(was_misread, stored["text"].drop_nulls()))
 
 
 def _differences(task: Task, number: int, path: Path, stored: pl.DataFrame) -> Iterator[str]:
     """Yield each difference between a run and its replay. An older wording allows fewer checks."""
     older = reworded(task)
-    if "rules" in older or is_read_otherwise(task, path):
-        yield from _misdrawn(path, stored, task.seed(number))
-        return
     again, unchecked = replayed(task, number, stored), WORDS if older else ()
     yield from compare.frames(path, stored.drop(unchecked), again.drop(unchecked))
     for member in () if older else task.member_tasks:

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from silica.analysis.verdicts.stored import verdicts_text
 from silica.core.errors import SilicaError
 from silica.provenance import compare
-from silica.provenance.replay import faults_in_run, is_read_otherwise
+from silica.provenance.replay import faults_in_run
 from silica.record.identity import identities, reworded
 from silica.record.manifest import read_manifest, run_files
 from silica.record.outcomes import outcomes_of, read_outcomes
@@ -28,16 +30,23 @@ Check = Callable[[], Iterator[str]]
 
 def verify(study: Study, checked: Counter[str]) -> Iterator[str]:
     """Yield each fault. `checked` counts what was looked at, and the cells not yet played."""
-    for kind, check in _checks(study, checked):
-        checked[kind] += 1
-        try:
-            yield from check()
-        except (SilicaError, OSError, pl.exceptions.PolarsError) as error:
-            yield str(error)
+    with ThreadPoolExecutor(1) as aside:
+        for kind, check in _checks(study, checked, aside):
+            checked[kind] += 1
+            try:
+                yield from check()
+            except (SilicaError, OSError, pl.exceptions.PolarsError) as error:
+                yield str(error)
 
 
-def _checks(study: Study, checked: Counter[str]) -> Iterator[tuple[str, Check]]:
-    folders = study.folders
+def _checks(study: Study, checked: Counter[str], aside: Executor) -> Iterator[tuple[str, Check]]:
+    folders, registration = study.folders, load_registration()
+    # A notebook runs in a process of its own, so it can use another core during the replays.
+    executed = {
+        question: aside.submit(notebooks.executed, study, question)
+        for question in registration.within(study).questions
+        if places.notebook_path(study, question).exists()
+    }
     for task in study.tasks.values():
         if task.manifest.exists():
             yield "cells", partial(_runs, task, checked)
@@ -53,15 +62,13 @@ def _checks(study: Study, checked: Counter[str]) -> Iterator[tuple[str, Check]]:
             yield "outcome files", partial(_verdicts, study, experiment, path)
     if (tests := folders.results / "stat_tests.csv").exists():
         yield "tables", lambda: compare.texts(tests, stat_tests_text(study))
-    registration = load_registration()
     for target in registration.targets.values():
         if target.kind == "table" and any(path.exists() for path in target.paths(folders)):
             yield "tables", partial(_target, study, target)
         elif target.paths(folders)[-1].exists() and target.fragment(folders).exists():
             yield "pages", partial(_target, study, target)
-    for question in registration.within(study).questions:
-        if places.notebook_path(study, question).exists():
-            yield "pages", partial(_notebook, study, question)
+    for question, book in executed.items():
+        yield "pages", partial(_notebook, study, question, book)
     if places.report_page(study).exists():
         yield "pages", lambda: _files(page.report_files(study))
     if outline.folder(study).exists():
@@ -82,9 +89,7 @@ def _runs(task: Task, checked: Counter[str]) -> Iterator[str]:
     for number, (path, identity) in enumerate(zip(files, wanted, strict=True)):
         checked["runs"] += 1
         try:
-            if is_read_otherwise(task, path):
-                checked["runs checked only for their draws, as 0.1.0 read a reply otherwise"] += 1
-            yield from faults_in_run(task, number, path, identity)
+            yield from faults_in_run(task, number, path, identity, checked)
         except SilicaError as error:
             yield str(error)
 
@@ -116,9 +121,9 @@ def _files(expected: Iterable[tuple[Path, str]]) -> Iterator[str]:
         yield from compare.texts(path, text) if path.exists() else [f"{path} is missing"]
 
 
-def _notebook(study: Study, question: str) -> Iterator[str]:
+def _notebook(study: Study, question: str, book: Future[Any]) -> Iterator[str]:
     """Run it again, since the report copies its counts. The stored notebook's code is not run."""
-    expected = "\n".join(page.shown_in(notebooks.executed(study, question)))
+    expected = "\n".join(page.shown_in(book.result()))
     where = f"{places.notebook_path(study, question)}, as shown"
     return compare.lines(where, page.chapter(study, question), expected)
 

@@ -56,7 +56,7 @@ class Task:
     def players(self) -> list[Model]:
         return [member.model for member in self.member_tasks if member.model]
 
-    @property
+    @cached_property
     def folder(self) -> Path:
         return self.study.folders.runs(self.model_name, self.cell.name)
 
