@@ -36,7 +36,10 @@ CHANGES = {
     "fewer runs": (LOWER, [(*task, aside.LOWERED, 1) for task in EVERY]),
     "a cell": ({"cells": [BASELINE]}, [("A", C3, aside.CELL_DROPPED, 4)]),
     "a model": ({"models": [made_up("A")]}, [("B", BASELINE, aside.MODEL_DROPPED, 4)]),
-    "a rule": ({"games": {"dilemma": {"rounds": 1}}}, [(*t, "the rules changed", 4) for t in EVERY]),
+    "a rule": (
+        {"games": {"dilemma": {"rounds": 1}}},
+        [(*t, "the rules changed", 4) for t in EVERY],
+    ),
     "the seed": ({"seed": 2}, [(*task, "the seed changed", 4) for task in EVERY]),
     "the seed, with a run that none replaces": (
         {"seed": 2} | LOWER,

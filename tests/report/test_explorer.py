@@ -132,7 +132,11 @@ def built(tmp_path_factory):
         people = {"file": str(write("people.csv", "job\nbaker\nnurse\n")), "template": "A {job}."}
         folk = {"key": "folk", "arm": "variant", "title": "Folk", "games": ["dilemma"]}
         folk |= {"apparatus": {"persona": "town"}, "rules": {"talk": 8}}
-        write_own(populations={"town": people | {"games": ["dilemma"]}}, cells=[folk], surveys={"poll": POLL})
+        write_own(
+            populations={"town": people | {"games": ["dilemma"]}},
+            cells=[folk],
+            surveys={"poll": POLL},
+        )
         study = play(**SETTINGS)
         site.write_explorer(study)
     return folder, study
@@ -479,7 +483,9 @@ def test_compare_starts_on_the_same_questions_and_pairs_identical_prompts(page, 
 
 def test_a_survey_names_its_conditions_and_compares_options_in_one_order(page, study):
     frame = recorded(study, "Alder-32B", "poll.baseline")[0]
-    row = next(r for r in frame.iter_rows(named=True) if r["options"] == [1, 0] and r["facing"] == 2)
+    row = next(
+        r for r in frame.iter_rows(named=True) if r["options"] == [1, 0] and r["facing"] == 2
+    )
     place = f"model=Alder-32B&cell=poll.baseline&run=0&at={row['index']}"
     assert re.search(r"Condition\s+<b>dear</b>", visit(page, place).inner_text(".detail dl"))
     assert page.locator(".bars code").all_inner_texts() == ["stay (A)", "go (B)"]
@@ -512,7 +518,9 @@ def test_the_address_holds_the_order_of_a_list(page):
 
 
 def test_a_society_shows_its_start_and_the_direction_of_its_ties(page):
-    visit(page, f"model=Alder-32B&cell={SOCIETY}&run=0&tab=network").click("button:text-is('Start')")
+    visit(page, f"model=Alder-32B&cell={SOCIETY}&run=0&tab=network").click(
+        "button:text-is('Start')"
+    )
     ties = settled(page).locator(".tie").all()
     spokes = {f"{a} {b} negative" for other in (1, 3, 4, 5) for a, b in ((2, other), (other, 2))}
     assert {tie.get_attribute("data-tie") for tie in ties} == spokes

@@ -69,7 +69,10 @@ def enter(folders: Folders, model: str, cell: str, other: Ledger | None = None) 
     """Add the runs on disk to the ledger, and those of another. No run is ever taken out."""
     path, ledger = folders.ledger(model, cell), current(folders, model, cell)
     if other:
-        ledger.runs, ledger.changed = sorted({*ledger.runs, *other.runs}), other.changed | ledger.changed
+        ledger.runs, ledger.changed = (
+            sorted({*ledger.runs, *other.runs}),
+            other.changed | ledger.changed,
+        )
     if ledger != read_ledger(path):
         write_text(path, ledger_text(ledger))
 

@@ -33,4 +33,6 @@ def what_changed(old: dict[str, Any], new: dict[str, Any]) -> str:
 
 def _weights(provenance: dict[str, Any]) -> list[object]:
     players = [provenance, *provenance.get("members", {}).values()]
-    return [player.get("weights", {}).get(key) for player in players for key in ("checksum", "adapter")]
+    return [
+        player.get("weights", {}).get(key) for player in players for key in ("checksum", "adapter")
+    ]

@@ -6,7 +6,7 @@ from silica.analysis.effects import Effect, Estimated, agreement
 from silica.analysis.results import Results
 from silica.analysis.verdicts.row import answers_of
 from silica.analysis.verdicts.stored import verdicts_in
-from silica.core.phrases import counted, listed, lower
+from silica.core.phrases import counted, listed
 from silica.experiments.people import comparisons
 from silica.experiments.people.comparisons import EffectSet
 from silica.render.table import shown

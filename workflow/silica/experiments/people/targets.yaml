@@ -9,22 +9,33 @@ questions:
 
 verdicts:
   needs: ["*.prediction", "*.self_play", "own:prediction"]
-  shown_in: [table_prediction, table_comparisons, table_combined, table_effects, findings, card]
+  shown_in:
+    [table_worth, table_prediction, table_comparisons, table_combined, table_effects, findings, card]
 
 targets:
-  table_prediction:
+  table_worth:
     <<: &ours
       paper: silica
       questions: [people]
       section: ""
       status: our extension
     kind: table
+    label: Worth table
+    title: How many participants is each model worth?
+    caption: >-
+      The participants in each new condition who would predict people as well as the model does,
+      beside what two simple rules are worth.
+    needs: &predicted ["*.prediction", "own:prediction"]
+    when: *predicted
+  table_prediction:
+    <<: *ours
+    kind: table
     label: Prediction table
     title: Do the models predict what people chose?
     caption: >-
       Each model is put in the situation that each person was in, and is scored on the probability
       that it gives to what they did.
-    needs: &predicted ["*.prediction", "own:prediction"]
+    needs: *predicted
     when: *predicted
   table_comparisons:
     <<: *ours

@@ -1,6 +1,5 @@
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
-from collections.abc import Iterator
 from silica.analysis.results import NOT_RUN, Results
 from silica.analysis.verdicts.stored import verdicts_in
 from silica.experiments.audits.base import played
