@@ -3,6 +3,7 @@
 import json
 import math
 import random
+import re
 
 from silica.core.chance import seed_of
 from silica.experiments.fitting.experiment import folds_for
@@ -55,9 +56,11 @@ def scoring(mock, **keys):
 
     def cue(body):
         share = cooperation(body["messages"])
-        lists = [{'{"action": "': 1}, {'cooperate"}': share, 'defect"}': 1 - share}]
+        replies = re.findall(r'^({"\w+": ")(.*)$', body["messages"][-1]["content"], re.M)
+        (opening, first), (_, second) = replies
+        lists = [{opening: 1}, {first: share, second: 1 - share}]
         tops = [[{"token": t, "logprob": math.log(p)} for t, p in one.items()] for one in lists]
-        reply = completion('{"action": "cooperate"}', model=body["model"])
+        reply = completion(opening + first, model=body["model"])
         reply["choices"][0]["logprobs"] = {"content": [t[0] | {"top_logprobs": t} for t in tops]}
         return reply
 

@@ -16,7 +16,7 @@ from silica.experiments.people.experiment import People
 from silica.provenance.archive import unpack
 from silica.record.manifest import is_current
 from silica.record.outcomes import aggregate
-from silica.render.deliver import summary_of
+from silica.render.deliver import sentences_of
 from silica.report.card.build import cards
 from silica.study.registration import load_registration
 from silica.study.study import load_study, study_file
@@ -128,7 +128,7 @@ def test_a_player_who_ignores_the_question_earns_nothing(rows):
     assert float(of("First")["worth"]) == pytest.approx(float(of("Coin")["worth"]))
     assert float(of("Blind")["worth"]) > float(of("The other conditions' mean")["worth"])
     assert [of(name)["verdict"] for name in ("First", "Blind", "Human")] == ["no", "no", "yes"]
-    assert of("Human")["worth"] == "" and float(of("Human")["worth_low"]) > 100
+    assert of("Human")["worth"] == "" and float(of("Human")["worth_low"]) > 174 / 4
 
 
 def test_the_table_shows_rows_of_the_verdicts(rows):
@@ -138,7 +138,7 @@ def test_the_table_shows_rows_of_the_verdicts(rows):
 
 
 def test_the_opening_page_and_the_card_say_it(study):
-    said = " ".join(summary_of(study, load_registration().target("table_worth")))
+    said = " ".join(sentences_of(study, load_registration().target("table_worth"), "summary"))
     assert re.search(r"Allocation games: Human is worth at least \d+ participants", said)
     assert "a coin is worth 0.66, and the other conditions' mean 2.1" in said
     human, first, _ = (

@@ -6,6 +6,7 @@ import math
 import random
 import re
 import zipfile
+from base64 import b64encode
 from pathlib import Path
 
 import polars as pl
@@ -20,6 +21,8 @@ from silica.experiments.people.experiment import custom_choices
 from silica.experiments.people.individuals import predictions
 from silica.experiments.people.privacy import withheld_cells
 from silica.provenance.archive import archive_path, pack, unpack
+from silica.record.manifest import run_files
+from silica.report.explorer.site import write_explorer
 from silica.study.registration import load_registration
 from silica.study.study import load_study
 from silica.tidy.export import export
@@ -237,6 +240,17 @@ def test_no_archive_is_made_without_both_permissions(workdir, entry, town, field
     with pytest.raises(SilicaError, match=f"{field}: .*`may_publish: true`"):
         pack(study)
     assert not archive_path(study).exists()
+
+
+@pytest.mark.parametrize(("entry", "town"), [(False, True), (True, False), (True, True)])
+def test_the_explorer_holds_twins_only_with_both_permissions(workdir, entry, town):
+    study = play_all(declare(may_publish=entry, town={"may_publish": town}))
+    write_explorer(study)
+    site = b"".join(path.read_bytes() for path in Path("reports").rglob("explorer/data/*"))
+    for task in study.tasks.values():
+        is_shown = (entry and town) or "+town" not in task.cell.name
+        assert (b64encode(run_files(task)[0].read_bytes()) in site) == is_shown
+    assert any("+town" in cell for cell in study.cells)
 
 
 def test_cells_that_seat_participants_at_random_are_withheld_too(workdir):

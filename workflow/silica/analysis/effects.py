@@ -46,7 +46,7 @@ class Estimated(Number):
     def sign(self, level: float) -> int:
         """1 or -1 if the whole interval lies on that side of 0, and otherwise 0."""
         found = self.interval(level)
-        return (found.low > 0) - (found.high < 0)
+        return int(found.low > 0) - int(found.high < 0)
 
 
 def estimated(estimate: Estimate, *evidence: Measured) -> Estimated:

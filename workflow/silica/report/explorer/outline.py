@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from silica.experiments.people.privacy import withheld_cells
 from silica.games.base import Game
 from silica.games.survey.game import SurveyGame
 from silica.render.links import FOLDER
@@ -30,6 +31,7 @@ def outline(study: Study, registration: Registration) -> dict[str, Any]:
         "title": study.config.title,
         "notice": study.config.notice,
         "lowMass": study.config.analysis.low_legal_mass,
+        "withheld": withheld_cells(study),
         "games": {cell.game.name: cell.game.title for cell in cells.values()},
         "cells": {
             name: {

@@ -51,14 +51,14 @@ def lay_out(study: Study, put: Put) -> None:
         script = b"receive(%d,%s,%s);\n" % (FORMAT_VERSION, _json(name), value)
         put(site / "data" / f"{name}.js", script)
 
+    about = outline(study, load_registration().within(study))
     summaries, asked = {}, asked_in(study)
     for part in study.all_parts:
         measures = _measures(study, part)
-        for task in study.tasks_in(part):
+        for task in (t for t in study.tasks_in(part) if t.cell.name not in about["withheld"]):
             key = task.model_name, task.cell.name
             summaries[key] = _write_task(task, measures[key], asked.get(task.cell.name), data)
-    about = outline(study, load_registration().within(study))
-    data("study", _json(about | {"tasks": [summaries[key] for key in study.tasks]}))
+    data("study", _json(about | {"tasks": [summaries[k] for k in study.tasks if k in summaries]}))
     for source in (*(HERE / "page").iterdir(), *(HERE / "vendor" / name for name in VENDORED)):
         put(site / source.name, source.read_bytes())
 

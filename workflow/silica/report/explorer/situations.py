@@ -5,7 +5,6 @@ from typing import Any
 
 from silica.experiments.people.choices import Choices
 from silica.experiments.people.experiment import People, custom_choices
-from silica.study.custom import read_custom
 from silica.study.study import Study
 
 ACTIONS = {"C": "cooperated", "D": "defected"}
@@ -22,13 +21,11 @@ def asked_in(study: Study) -> dict[str, Choices]:
 def situations_of(choices: Choices) -> list[dict[str, Any]]:
     """One entry for each decision of the cell's run, which asks each order of the options."""
     counts: dict[int, Counter[int]] = defaultdict(Counter)
-    # A twin's prompt describes one person, so its counts would tell what that person chose.
-    is_private = choices.population and not read_custom().decisions[choices.entry].may_publish
-    for count in () if is_private else choices.counts:
+    for count in choices.counts:
         counts[count.situation][count.option] += count.times
     return [
         {"name": _name(choices, place), "people": counts.get(place)}
-        | {"names": choices.names.get(situation.role), "withheld": bool(is_private)}
+        | {"names": choices.names.get(situation.role)}
         for place, situation in enumerate(choices.situations)
         for _ in situation.prompts
     ]

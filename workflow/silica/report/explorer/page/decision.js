@@ -158,8 +158,6 @@ function decisionPanel(run) {
       ]),
       talkBefore(run, row),
       distribution(row),
-      row.situation?.withheld &&
-        note("This person's choice is shown only if the data's entry sets may_publish."),
       recorded("The model wrote", row.text, "written"),
       promptOf(run, row),
       recorded("The game's note", row.note),

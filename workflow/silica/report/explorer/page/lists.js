@@ -68,6 +68,9 @@ function cellsView() {
       `${study.title}: ${counted(total("runs"), "run")} and ${counted(total("decisions"), "decision")}. `,
       tasks.length < study.tasks.length && link({}, "Show all"),
     ),
+    distinct(Object.values(study.withheld)).map((entry) =>
+      note(`Runs that describe participants are left out, since ${entry} does not set may_publish.`),
+    ),
     el(
       "div",
       { class: "controls" },
