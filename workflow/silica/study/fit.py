@@ -37,7 +37,7 @@ class Fit(Strict):
     )
     """With `way: personas`: a list of shipped personas, or a sentence for each name. By default all
     are used: `selfish`, `fair`, `reciprocal`, `level_0`, `level_1` and `level_2`."""
-    steps: Annotated[int, Field(ge=1, le=100_000)] = 100
+    steps: Annotated[int, Field(ge=1, le=100_000)] = 80
     """With `way: adapter`: the steps of training in each fold."""
     cells: list[str] | None = None
     """Patterns for the cells that the fitted model plays, by default those of the entry. With `[]`

@@ -7,6 +7,6 @@ models:
     fit:
       - {way: calibration, to: zurich, folds: 3, cells: []}
       - {way: personas, to: zurich, folds: 3, personas: [selfish, fair, reciprocal], cells: []}
-      - {way: adapter, to: zurich, folds: 3, steps: 40, cells: []}
+      - {way: adapter, to: zurich, folds: 2, steps: 30, cells: []}
 cells: [sharing.baseline]
 inference: {threads: 1, context: 512}

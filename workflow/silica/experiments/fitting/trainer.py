@@ -73,7 +73,8 @@ def adapted(job: dict[str, Any]) -> Any:
         job["weights"],
         dtype=torch.bfloat16 if halved else torch.float32,
         device_map="auto" if on_gpu else None,
-        attn_implementation="sdpa" if on_gpu else "eager",  # on a CPU it is the faster, with a mask
+        # With a mask, a CPU's fused attention is the faster in float32 but not in bfloat16.
+        attn_implementation="eager" if halved and not on_gpu else "sdpa",
     )
     layers = model.config.num_hidden_layers
     settings = peft.LoraConfig(
