@@ -72,7 +72,7 @@ def test_the_papers_plan_needs_no_weights(workdir, own_cache):
     result = run("silica", *arguments, env={"HF_HUB_OFFLINE": "1"})
     assert (result.returncode, "cannot start on this machine" in result.stdout) == (1, True)
     # 8.2 billion parameters at two bytes each.
-    assert re.search(r"Qwen3-8B +89 +972 +[\d,]+ +16\.4 GB +16\.4 GB", result.stdout)
+    assert re.search(r"Qwen3-8B +93 +976 +[\d,]+ +16\.4 GB +16\.4 GB", result.stdout)
     tasks = load_study("paper").tasks.values()
     assert re.search(rf"All +{len(tasks):,} +{sum(task.runs for task in tasks):,}", result.stdout)
     scaled, low, high = hours_of("All", result.stdout)

@@ -55,10 +55,10 @@ def test_audits_change_no_table_of_the_paper_but_by_their_doubts(workdir, monkey
     assert {cell.arm for cell in study.cells.values()} >= set(OURS)
     assert len(without[0]) > 10
     assert tables(study) == without
-    listed = {found[1:4] for found in deviations(study, load_anchors())}
-    assert ("audits.multiverse.runs", "3 by default", "2") in listed
-    assert ("Generated replies", "not stated", "Cut off after 128 tokens") in listed
-    assert ("The comprehension audit", "not in the plan", "Added for Scripted") in listed
+    listed = {found[1:] for found in deviations(study, load_anchors())}
+    assert ("audits.multiverse.runs", "not in the plan", "2", "3") in listed
+    assert ("Generated replies", "not stated", "Cut off after 128 tokens", "") in listed
+    assert ("The comprehension audit", "not in the plan", "Added for Scripted", "") in listed
 
 
 @pytest.mark.parametrize("name", OURS)

@@ -138,8 +138,11 @@ def test_one_model_on_a_low_legal_mass(folder, lone, monkeypatch, name):
     monkeypatch.chdir(folder)
     sheet = sheet_of(lone, name)
     assert sheet.faults == []
-    assert sheet.words.count(table.LOW_MASS) >= 2  # an entry's mark, and its explanation
-    assert "legal mass below 0.5" in sheet.words
+    if name == "figure_s3":  # this model forms no convention, so there is no entry to mark
+        assert sheet.words.startswith("No convention could be put to the test")
+    else:
+        assert sheet.words.count(table.LOW_MASS) >= 2  # an entry's mark, and its explanation
+        assert "legal mass below 0.5" in sheet.words
 
 
 @pytest.mark.parametrize("name", FIGURES)
@@ -215,16 +218,17 @@ def test_figure_2_joins_the_quartiles_of_the_runs(society):
 
 
 def test_figure_3_stars_the_planted_order_effects(society):
-    dilemma = drawn(society, "figure_3").axes[0]
+    dilemma = (figure := drawn(society, "figure_3")).axes[0]
+    assert "These models played no such cell: Gorse-R1-7B." in figure.notes
+    column = {model: at for at, model in enumerate(m for m in TRAITS if m != "Gorse-R1-7B")}
     row = [label.get_text() for label in dilemma.get_yticklabels()].index("Action order swapped")
     tiles = {text.get_position(): text.get_text() for text in dilemma.texts}
-    swapped = {model: tiles[ROW[model] + 0.5, row + 0.5] for model in TRAITS}
+    swapped = {model: tiles[at + 0.5, row + 0.5] for model, at in column.items()}
     signs = {model: words[0] for model, words in swapped.items() if "*" in words}
     assert signs == {"Alder-14B": "−", "Birch-7B": "+"}
     shades = dilemma.collections[0].get_array()[row]
     for model in signs:
-        assert shades[ROW[model]] == pytest.approx(TRAITS[model].order_effect, abs=0.25)
-    assert swapped["Gorse-R1-7B"] == "not run"
+        assert shades[column[model]] == pytest.approx(TRAITS[model].order_effect, abs=0.25)
     assert [model for model, words in swapped.items() if table.LOW_MASS in words] == [LOW_MASS]
 
 

@@ -72,7 +72,8 @@ def _chosen(every: list[Choices], settings: Fit) -> Choices:
 def _check(model: Model, settings: Fit) -> None:
     if model.way != "score":
         raise SilicaError("way: a fit needs probabilities; write `answer: score` in the entry")
-    if settings.way == "adapter" and (model.endpoint or model.is_gguf or model.adapter):
+    is_trainable = model.backend.has_weights and not (model.is_gguf or model.adapter)
+    if settings.way == "adapter" and not is_trainable:
         raise SilicaError(
             "way: an adapter is trained on a model's original weights, and not on a server, a GGUF "
             "or another adapter; give their `repository` or folder, or write `calibration`"
