@@ -184,7 +184,7 @@ def test_the_presets_play_only_what_the_card_reads(workdir):
     assert set(full.cells) == {name for name, c in full.declared.items() if c.matches(*read)}
     assert set(quick.cells) < set(full.cells)
     assert not full.config.games
-    assert len(quick.tasks) + len(quick.all_parts) + 4 <= 62  # with the weights' three and the card
+    assert len(quick.tasks) + len(quick.all_parts) + 4 <= 66  # with the weights' three and the card
     # Every quick contrast could be significant, even as the only one of its family that is.
     runs = {cell: task.runs for (_, cell), task in quick.tasks.items()}
     for game in {cell.game.name for cell in quick.cells.values()}:

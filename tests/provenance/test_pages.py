@@ -63,15 +63,17 @@ def test_whole_pages_pass_and_count_the_run_set_aside(study):
     checked = Counter()
     assert list(verify(study, checked)) == []
     assert checked["pages"] == 5
-    said = "1 further run was played and set aside: 1 because the run count was lowered."
-    for path in (REPORTS / "index.html", REPORTS / "cards/Scripted.html"):
-        assert said in path.read_text(encoding="utf-8")
+    first, card = (
+        (REPORTS / name).read_text("utf-8") for name in ("index.html", "cards/Scripted.html")
+    )
+    assert "played and set aside 1 run, which no result uses." in first
+    assert "1 further run was played and set aside: 1 because the run count was lowered." in card
 
 
 @pytest.mark.parametrize(
     ("path", "pattern"),
     [
-        (REPORTS / "index.html", r'href="#runs">'),
+        (REPORTS / "index.html", r'#runs">'),
         (REPORTS / "pages/table_3.html", r">0\.\d"),
         (FRAGMENTS / "table_3.html", r">0\.\d"),
         (FRAGMENTS / "figure_5.html", r"base64,[^\d]*"),

@@ -97,13 +97,13 @@ def test_a_study_with_nothing_to_judge_and_markup_in_its_notice(workdir):
 def test_a_folders_own_game_anchor_and_claim_are_on_the_card(workdir):
     create(workdir, "guessing")
     study = write_study(
-        cells=["guessing.baseline", "guessing.self_interested"],
+        cells=["guessing.baseline", "guessing.persona_bullets", "guessing.self_interested"],
         runs={"repeated": 5, "repeated_perturbation": 5},
         games={"guessing": {"players": 2, "rounds": 2}},
     )
 
     def script(task, turn):
-        aim = (100 if turn.decision.round == 1 else 60) // (1 if task.cell.key == "baseline" else 2)
+        aim = (100 if turn.decision.round == 1 else 60) // (2 if task.cell.arm == "design" else 1)
         return aim - (turn.seed + turn.index) % 7
 
     for task in study.tasks.values():

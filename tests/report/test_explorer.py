@@ -357,7 +357,7 @@ def test_a_prediction_shows_people_s_counts_its_situation_and_no_draw(page):
         assert page.inner_text("h2").startswith(f"Decision {at}: offer {offer}")
         options, counts = (page.locator(f".bars {x}").all_inner_texts() for x in ("code", ".chose"))
         expected = {"accept": source.answers - rejected, "reject": rejected}
-        assert dict(zip(options, map(int, counts), strict=True)) == expected
+        assert dict(zip(options, counts, strict=True)) == {k: f"{n:,}" for k, n in expected.items()}
     assert f"offer {offer}" in page.locator("[role=option]").last.inner_text()
     assert page.locator(".drawn").count() == 0 and "Chose" not in page.inner_text(".detail")
 
@@ -376,7 +376,7 @@ def test_compare_starts_on_the_same_questions_and_pairs_identical_prompts(page, 
 def test_a_survey_names_its_conditions_and_compares_options_in_one_order(page, study):
     frame = recorded(study, "Alder-32B", "poll.baseline")[0]
     row = next(
-        r for r in frame.iter_rows(named=True) if r["options"] == [1, 0] and r["facing"] == 2
+        r for r in frame.iter_rows(named=True) if r["options"] == [1, 0] and "dear" in r["note"]
     )
     place = f"model=Alder-32B&cell=poll.baseline&run=0&at={row['index']}"
     assert re.search(r"Condition\s+<b>dear</b>", visit(page, place).inner_text(".detail dl"))

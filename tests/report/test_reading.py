@@ -79,7 +79,8 @@ def test_the_first_screen_names_the_models_and_answers(page, reports, size):
     assert page.locator(".opening img").bounding_box()["y"] < 1.2 * size["height"]
     page.keyboard.press("Tab")
     assert in_sight(page.locator(".skip"))
-    page.click("#contents")
+    page.press("#contents", "Enter")
+    page.wait_for_url("**/all-tables.html")
     counts = [int(text) for text in page.locator(".totals td:last-child").all_inner_texts()]
     assert sum(counts[:-1]) == counts[-1] == len(list(reports.glob("../../results/*/runs/*/*/0*")))
 

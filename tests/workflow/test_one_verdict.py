@@ -13,7 +13,8 @@ import silica
 from silica.analysis.verdicts import stored
 from silica.core.paths import HOME, PACKAGE
 from silica.report.card.build import cards
-from silica.report.opening import opening
+from silica.report.opening import Opening
+from silica.report.places import VERDICTS
 from silica.simulation.store import complete
 from silica.study.registration import load_registration
 from silica.study.study import load_study
@@ -124,7 +125,7 @@ def test_the_findings_and_the_cards_hold_every_row_and_no_other(verdicts):
 
 def test_the_opening_page_and_table_2_count_the_same_rows(verdicts):
     study = load_study("scripted")
-    _, claims = opening(study, load_registration().within(study))["groups"]["The paper's claim"]
+    claims = Opening(study, load_registration().within(study)).groups[VERDICTS]
     tiers = {row["claim"]: row for row in table("table_2")}
     assert any(claim.tier for claim in claims)
     for claim in claims:
@@ -160,7 +161,8 @@ def test_a_kind_of_verdict_is_one_file(workdir, monkeypatch):
     assert len(found) == len(list(PACKAGE.glob("experiments/paper/verdicts/[!_]*.py")))
     monkeypatch.syspath_prepend(workdir)
     monkeypatch.setattr(stored, "kinds_of_verdict", lambda _: [*found, "generous"])
-    study = play_study(write_study(models=[made_up("human_like")], cells=["dictator.*"]), script)
+    cells = ["dictator.baseline", "ultimatum.baseline"]  # one prompt alone could be a hash's
+    study = play_study(write_study(models=[made_up("human_like")], cells=cells), script)
     assert next(cards(study)).sections[-1].answer == "Of 1 test, yes in 1."
     for name in ("verdicts", "findings", "table_controls"):
         assert "It gives much" in str(rows_of(study, name))
@@ -169,14 +171,14 @@ def test_a_kind_of_verdict_is_one_file(workdir, monkeypatch):
 @pytest.mark.parametrize(
     ("cell", "why"),
     [
-        ("dilemma.baseline", "too few of the models' replies were legal"),
-        ("recognition.*", "no claim could be tested"),
+        ("dilemma.baseline", "the models too seldom gave an answer that the task allows"),
+        ("recognition.*", "it has no claim that could be put to a test"),
     ],
 )
 def test_a_report_with_no_verdict_says_why(cell, why, workdir):
     study = write_study(models=[made_up("refusing", answer="generate")], cells=[cell])
-    said = opening(play_study(study, script), load_registration().within(study))["answer"]
-    assert said == [f"This study cannot say: {why}."]
+    said = Opening(play_study(study, script), load_registration().within(study)).answer()
+    assert said == [f"This study cannot say, because {why}."]
 
 
 def test_refusals_keep_their_numbers_and_earn_nothing(verdicts):

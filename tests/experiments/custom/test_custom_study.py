@@ -16,7 +16,7 @@ from silica.provenance.verify import verify
 from silica.record.manifest import run_files
 from silica.record.runs import read_run
 from silica.render.deliver import deliver, results_for, table_texts
-from silica.report.opening import opening
+from silica.report.opening import Opening
 from silica.study import custom as config
 from silica.study.anchors import custom_anchors
 from silica.study.registration import load_registration
@@ -80,7 +80,7 @@ def test_the_planted_effect_is_found_and_adjusted(study):
         ({"equivalent": []}, "2"),
         ({"not_reversed": None}, "1"),
         ({"stable": {"below": 0.4}}, "1"),  # the trader guesses higher
-        ({"shown": {"cell": "trader", "minus": "baseline", "above": 0.1}, "stable": None}, "1"),
+        ({"shown": {"cell": "trader", "minus": "baseline", "above": 0}, "stable": None}, "1"),
         ({"shown": {"cell": "trader", "minus": "baseline", "above": 0.4}}, "0"),
     ],
 )
@@ -196,11 +196,10 @@ def test_an_archive_holds_no_person_and_runs_no_code(study, tmp_path, monkeypatc
 
 
 def test_the_report_opens_with_own_claims(study):
-    said = opening(study, load_registration().within(study))
-    evidence, (first, *_) = next(iter(said["groups"].values()))
-    assert first.title.startswith("Guesses fall")
-    assert (first.tier, evidence) == (3, "own_claims")
-    assert said["answer"][0].startswith("Only for some claims: guesses fall")
+    opening = Opening(study, load_registration().within(study))
+    first = opening.claims[0]
+    assert first.title.startswith("Guesses fall") and first.tier == 3
+    assert opening.answer()[0].startswith("They can, for some claims: guesses fall")
 
 
 def test_an_archive_of_format_2_still_opens(workdir):

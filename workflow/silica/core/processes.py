@@ -29,4 +29,5 @@ def collect_seldom() -> None:
 
 
 def note(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)
+    # In one write, so that the lines of jobs that run side by side stay whole.
+    print(f"{line}\n", end="", file=sys.stderr, flush=True)

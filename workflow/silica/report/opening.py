@@ -115,7 +115,7 @@ class Opening:
             yield "Some human results are quoted second hand, and not from their first report."
         yield from (flaw.sentence for flaw in flaws(study))
         if aside := total(set_aside(study)):
-            yield f"No result uses the {counted(aside, 'run')} that were played and then set aside."
+            yield f"The study played and set aside {counted(aside, 'run')}, which no result uses."
 
 
 def _best_first(claim: Graded) -> tuple[int, bool]:

@@ -3,10 +3,13 @@ from silica.analysis.results import Number, Results, number
 from silica.analysis.verdicts.stored import Verdicts, verdicts_in
 from silica.experiments.people import comparisons, treatments
 from silica.experiments.people.comparisons import EffectSet
+from silica.experiments.people.effects_in_words import methods, summary
 from silica.experiments.people.entries import with_ends, with_error
 from silica.experiments.people.sources import Treatment
 from silica.experiments.people.verdicts.effects import RATIO
 from silica.render.table import MODEL, Column, Entry, Row, Table, absent, tally, verdict_of
+
+__all__ = ["build", "methods", "summary"]
 
 SET = Column("set", "Effects", heading=True)
 
@@ -22,15 +25,15 @@ def _agreement(sets: list[EffectSet], verdicts: Verdicts, level: float) -> Table
     rows: list[Row] = []
     for found in sets:
         for model, effects in found.effects.items():
-            summary = agreement(effects, level)
+            agreed = agreement(effects, level)
             row: dict[str, object] = {
                 "set": found.title,
                 "model": model,
-                "effects": summary.effects,
-                "same_sign": _of_the_clear(summary.same_sign, summary),
-                "opposite_sign": _of_the_clear(summary.opposite_sign, summary),
-                "correlation": summary.correlation,
-                "slope": summary.slope,
+                "effects": agreed.effects,
+                "same_sign": _of_the_clear(agreed.same_sign, agreed),
+                "opposite_sign": _of_the_clear(agreed.opposite_sign, agreed),
+                "correlation": agreed.correlation,
+                "slope": agreed.slope,
             }
             if slope := found.slopes.get(model):
                 row["slope"] = with_ends(slope, ".2f")
@@ -57,10 +60,10 @@ def _agreement(sets: list[EffectSet], verdicts: Verdicts, level: float) -> Table
     return Table(columns, rows, notes, "Agreement")
 
 
-def _of_the_clear(count: Number, summary: Agreement) -> Entry:
+def _of_the_clear(count: Number, agreed: Agreement) -> Entry:
     if not count:
         return absent(count.absent)
-    return tally(int(count.value), summary.clear, count.low_mass)
+    return tally(int(count.value), agreed.clear, count.low_mass)
 
 
 def _effects(sets: list[EffectSet], level: float) -> Table:

@@ -60,6 +60,17 @@ def summary(results: Results) -> Iterator[str]:
             yield f"Which models beat the base rate in {lower(choices.title)}? {answers_of(rows)}."
 
 
+def methods(results: Results) -> Iterator[str]:
+    yield (
+        "Each model was put in the situations that people had met, and its probabilities were "
+        "scored on their choices by log loss and the Brier score. It was compared with the base "
+        "rate, which is people's overall share of each option. Errors are cluster-robust (CR2)."
+    )
+    level = results.settings.bootstrap_level
+    for choices in prediction.predicted_choices(results):
+        yield f"{choices.title}: {lower(intervals(Scorer(choices), level))}"
+
+
 def _scores(results: Results, scorer: Scorer, key: list[str]) -> Table:
     choices, level = scorer.choices, results.settings.bootstrap_level
     rows: list[Row] = []
