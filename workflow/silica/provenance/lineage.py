@@ -58,7 +58,7 @@ def as_lines(lineage: Lineage) -> Iterator[str]:
     yield f"{target.label}. {target.title}"
     yield f"Plan: {target.key.removeprefix('Plan: ')}"
     rules = ["simulate", "aggregate"] if lineage.parts else []
-    if any(player.model.fitted for player in lineage.players):
+    if any(player.fitted for player in lineage.players):
         rules = ["fit_fold", *rules]
     if any(player.model.backend.has_weights for player in lineage.players):
         rules = ["download_model", "convert_model", "quantise_model", *rules]

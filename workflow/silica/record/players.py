@@ -7,6 +7,8 @@ from silica.core.errors import SilicaError
 from silica.inference.roster import Weights
 from silica.record.manifest import run_files
 from silica.record.runs import MEMBER, about_row, read_provenance
+from silica.study.config import Model
+from silica.study.fit import Fitted
 from silica.study.study import Task
 
 NOT_RECORDED = "not recorded"
@@ -15,6 +17,10 @@ NOT_RECORDED = "not recorded"
 class Player(NamedTuple):
     model: Weights
     about: dict[str, Any]  # the provenance of one of its runs; empty before it has played
+
+    @property
+    def fitted(self) -> Fitted | None:
+        return self.model.fitted if isinstance(self.model, Model) else None  # an embedder is not
 
     @property
     def weights(self) -> dict[str, Any]:

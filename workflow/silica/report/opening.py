@@ -107,9 +107,9 @@ class Opening:
                 f"In {counted(count, 'test')}, {model} seldom gave an answer that the task allows, "
                 "so that it could not be judged."
             )
-        for model in study.models.values():
-            if model.fitted:
-                yield f"{model.name} was trained on some human choices, and is scored on others."
+        for name, entry in study.models.items():
+            if entry.fitted:
+                yield f"{name} was trained on some human choices, and is scored on others."
         played = {cell.game.name for cell in study.cells.values()}
         if any(a.second_hand and a.game in played for a in load_anchors().values()):
             yield "Some human results are quoted second hand, and not from their first report."

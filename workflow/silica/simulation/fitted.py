@@ -131,7 +131,7 @@ def stored_answers(task: Task) -> dict[Prompt, Answer]:
     """The answers in a task's first run, by prompt."""
     frame, _ = read_run(run_files(task)[0])
     columns = answer_columns(frame)
-    return {prompt_of(row): Answer(*map(row.get, columns)) for row in frame.iter_rows(named=True)}
+    return {prompt_of(row): Answer(*(row[c] for c in columns)) for row in frame.rows(named=True)}
 
 
 def calibrated(answer: Answer, prompt: Prompt, power: float, biases: dict[int, float]) -> Answer:

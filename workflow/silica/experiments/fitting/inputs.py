@@ -18,3 +18,9 @@ def inputs(study: Study, name: str, fold: str) -> list[str]:
         str(model.receipt),
         str(fetched_mark(model)),
     ]
+
+
+def trains(study: Study, name: str) -> bool:
+    """Whether this model's folds train an adapter, which takes several threads or a GPU."""
+    fitted = study.models[name].fitted
+    return fitted is not None and fitted.settings.way == "adapter"

@@ -1,8 +1,4 @@
-from silica.experiments.fitting.inputs import inputs as fold_inputs
-
-
-def trains(wildcards):
-    return STUDY.models[wildcards.model].fitted.settings.way == "adapter"
+from silica.experiments.fitting.inputs import inputs as fold_inputs, trains
 
 
 rule download_trainable:
@@ -30,9 +26,9 @@ rule fit_fold:
         f"{RESULTS}/logs/fit/{{model}}/{{fold}}.log",
     conda:
         str(HOME / "envs/inference.yaml")
-    threads: lambda wildcards: THREADS if trains(wildcards) else 1
+    threads: lambda wildcards: THREADS if trains(STUDY, wildcards.model) else 1
     resources:
-        gpu=lambda wildcards: planning.gpus(STUDY) if trains(wildcards) else 0,
+        gpu=lambda wildcards: planning.gpus(STUDY) if trains(STUDY, wildcards.model) else 0,
         mem_mb=lambda wildcards: 3 * planning.memory(STUDY.models[wildcards.model]),
         runtime=lambda wildcards, attempt: 240 * attempt,
     params:

@@ -24,7 +24,7 @@ KEY = (
 
 def fits_to(results: Results, choices: Choices) -> list[Table]:
     """One panel of the fitted parameters, if any model has some to show."""
-    cell, rows, notes = choices.cell(choices.temperature), list[Row](), []
+    cell, rows, notes = choices.cell(choices.temperature), list[Row](), list[str]()
     for name, model in results.study.models.items():
         if model.fitted and model.fitted.cell == cell:
             folds = read_provenance(results.run_files(name, cell)[0])["fitted"]["folds"].values()

@@ -31,8 +31,8 @@ def regression(paired: Paired) -> np.ndarray:
         entries = np.flatnonzero(np.isin(scorer.situation, members)).reshape(len(members), -1)
         entries = np.take_along_axis(entries, scorer.option[entries].argsort(), axis=1)
         times = scorer.times[entries]
-        case, chosen = np.divmod(np.repeat(np.arange(times.size), times.ravel()), times.shape[1])
-        rows = np.array(members)[case]  # one for each decision
+        place, chosen = np.divmod(np.repeat(np.arange(times.size), times.ravel()), times.shape[1])
+        rows = np.array(members)[place]  # one for each decision
         met = [
             _indicators(cases[name].gather(rows).to_list()) for name in ("condition", "situation")
         ]
@@ -40,7 +40,7 @@ def regression(paired: Paired) -> np.ndarray:
         fixed = [0.1, *[1.0] * sum(part.shape[1] for part in met)]
         candidates = [np.array([*fixed, *[penalty] * traits.shape[1]]) for penalty in PENALTIES]
         basis = _basis(scorer.option[entries[0]])
-        predicted[entries[case]] = held_out_logit(design, chosen, basis, candidates, folds[rows])
+        predicted[entries[place]] = held_out_logit(design, chosen, basis, candidates, folds[rows])
     return predicted
 
 
@@ -57,10 +57,10 @@ def _traits(population: Population, people: np.ndarray) -> sparse.csr_array:
         column = Column(cells_of([told[member][name] for member in members]), population.decimal)
         numbers, values = column[NUMBER], column[KEY].to_list()
         if not numbers.has_nulls():
-            centred = (values := numbers.to_numpy()) - values.mean()
+            centred = numbers.to_numpy() - numbers.to_numpy().mean()
             parts.append(sparse.csr_array(centred[:, None] / (centred.std() or 1)))
         if numbers.has_nulls() or numbers.n_unique() <= MOST_CODES:
-            parts.append(_indicators(list(values)))
+            parts.append(_indicators(values))
     return sparse.hstack(parts, format="csr")[places]
 
 

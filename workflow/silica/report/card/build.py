@@ -151,7 +151,7 @@ def _about(results: Results, model: str, cells: Sequence[str]) -> str:
     facts = [
         source + (f" at {weights['revision'][:8]}" if weights.get("revision") else ""),
         f"with the adapter {weights['adapter']['source']}" if "adapter" in weights else None,
-        entry.fitted and f"fitted to {entry.fitted.title}",
+        f"fitted to {entry.fitted.title}" if entry.fitted else None,
         weights.get("quantisation") if entry.backend.has_weights else "through an endpoint",
         "prompts as plain text" if entry.format == "plain" else None,
         WAYS["structured" if entry.answer == "structured" else entry.way],

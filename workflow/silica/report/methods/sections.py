@@ -86,8 +86,8 @@ def _models(study: Study, players: list[Player]) -> Blocks:
     yield Heading("Models")
     for player in players:
         model, adapter = player.model, player.weights.get("adapter")
-        if model.fitted:
-            yield f"{model.name}: {model.fitted.described}"
+        if player.fitted:
+            yield f"{model.name}: {player.fitted.described}"
             continue
         if not model.backend.has_weights:
             known = origin_of(study, model)
