@@ -19,6 +19,7 @@ from silica.study.study import Study
 
 MOST_NAMED = 2  # claims in a sentence
 NO_TEST = "No test in this study gives a verdict on this. Its tables describe what was measured."
+ANSWERED = "The answer is given above."
 DID = {YES: "it showed {}", NO: "it clearly failed {}"}
 LEFT = {UNCLEAR: "the evidence on {} is unclear", UNTESTABLE: "{} could not be judged"}
 
@@ -89,7 +90,7 @@ class Opening:
 
     def beyond_headlines(self, name: str) -> list[str]:
         given = [line for target in HEADLINES for line in self.summaries.get(target, ())]
-        return [line for line in self.answer_to(name) if line not in given]
+        return [line for line in self.answer_to(name) if line not in given] or [ANSWERED]
 
     def limits(self) -> Iterator[str]:
         """What a reader must know before trusting the answers."""

@@ -33,7 +33,8 @@ def judge(results: Results, model: str, test: Test) -> Verdict:
     results = results.reading(*READINGS[0])
     found = measured(results, model, test)
     row = Verdict(model, test.name, test.title, favourable=test.favourable)
-    row = row.decided(test.quantity, found.interval, test.asked, found.runs)
+    quantity = f"Over all wordings, {lower(test.quantity)}" if found.is_pooled else test.quantity
+    row = row.decided(quantity, found.interval, test.asked, found.runs)
     if obstacle := test.obstacle_in(results):
         return row.untestable(obstacle, foreseen=True)
     if row.verdict in (YES, NO) and test.is_effect:
@@ -105,7 +106,7 @@ def _is_orderly(results: Results, model: str, test: Test, alpha: float) -> bool:
         return True
     # So may its wordings, over which a hash scatters about uniform play's level.
     test = replace(test, level=1 - alpha / 2, earns_tier=False, people=NOTHING, estimator=None)
-    ends, _, is_varied = measured(results, model, replace(test, is_effect=True))
+    ends, _, is_varied, _ = measured(results, model, replace(test, is_effect=True))
     return is_varied and not ends.low <= controls.by_chance(results, model, test) <= ends.high
 
 
@@ -143,7 +144,7 @@ def stability(results: Results, shown: Verdict, test: Test, name: str) -> Iterat
             for key in perturbations(results, game, level)
         )
         found = [measured(results, model, one) for one in moved if one.is_played(results, model)]
-        if not (usable := [(ends, runs) for ends, runs, _ in found if ends and not ends.low_mass]):
+        if not (usable := [(ends, runs) for ends, runs, *_ in found if ends and not ends.low_mass]):
             why = f"It has no usable runs in which the game was {LEVEL_WORDS[level]}."
             yield row.untestable(why)
             return

@@ -49,6 +49,7 @@ class Found(NamedTuple):
     interval: Interval
     runs: int = 0
     is_varied: bool = False  # whether the interval allows for what irrelevant changes do
+    is_pooled: bool = False  # whether the estimate is the mean over wordings
 
 
 @dataclass(frozen=True)
@@ -172,9 +173,10 @@ def over_runs(results: Results, model: str, test: Test) -> Found:
     others = {cell: list(map(_means, ways)) for cell, ways in reworded.items()}
     ends = intervals(test, list(map(_means, samples)), others, test.level_in(results))[:, 0]
     low_mass = any(sample.low_mass for sample in samples)
-    samples = reworded[test.terms[0].cell] if test.is_pooled(reworded) else samples
+    if is_pooled := test.is_pooled(reworded):
+        samples = reworded[test.terms[0].cell]
     found = Interval(*ends.tolist(), low_mass=low_mass, sources=sources_of(*samples))
-    return Found(found, sum(sample.n for sample in samples), bool(reworded))
+    return Found(found, sum(sample.n for sample in samples), bool(reworded), is_pooled)
 
 
 def _means(sample: Sample) -> Means:

@@ -43,7 +43,6 @@ def build(results: Results) -> Table:
         if not test.estimator
         for row in _rows(view, verdicts, test)
     ]
-    moblab, paths = load_people("moblab"), load_people("public_goods")
     notes = [
         "These controls are ours, not the paper's. Each share is of studies of this one's size, "
         "drawn from scripted runs of its own games. Uniform takes every legal action alike, and is "
@@ -54,9 +53,12 @@ def build(results: Results) -> Table:
         "People: each choice is drawn from those recorded, as if all were independent. Where only "
         "means by round are held, the last column but one says whether the mean itself is inside. "
         "Both are empty where no data under the study's rules are held.",
-        credit(moblab["gifts"], moblab["offers"], moblab["minimum_offers"]),
-        credit(*paths.values()),
     ]
+    if any("people" in row for row in rows):
+        moblab = load_people("moblab")
+        notes.append(credit(moblab["gifts"], moblab["offers"], moblab["minimum_offers"]))
+    if any(row["people_mean"] for row in rows):
+        notes.append(credit(*load_people("public_goods").values()))
     return Table(COLUMNS, rows, notes)
 
 

@@ -90,7 +90,7 @@ def _critical_mass(results: Results, model: str) -> Verdict:
     title, quantity = level_title(anchor.title), "The smallest minority to overturn a convention"
     level = results.settings.equivalence_level
     test = Test("level.critical_mass", title, quantity, (), asked, level, estimator=_bracket)
-    found, runs, _ = measured(results, model, test)
+    found, runs, *_ = measured(results, model, test)
     row = Verdict(model, test.name, title).decided(quantity, found, asked, runs)
     if obstacle := obstacle_to_tipping(results, model):
         return row.untestable(obstacle, foreseen=True)
