@@ -2,11 +2,13 @@
 
 import contextlib
 from collections import Counter
+from functools import partial
 
 import pytest
 
 from silica.core.files import checksum
 from silica.core.paths import HOME
+from silica.experiments.people.worth import rounded
 from silica.provenance.restore import restore
 from silica.provenance.verify import verify
 from silica.record.manifest import is_current
@@ -53,13 +55,20 @@ def test_the_record_against_people_replays_and_gives_the_manual_s_figures(workdi
     assert list(verify(study, Counter())) == []
     for part in study.all_parts:
         aggregate(study, part)
-    losses, slopes = rows_of(study, "table_prediction"), rows_of(study, "table_effects")
     page = (HOME / "docs/methods/people.md").read_text(encoding="utf-8")
-    for model in study.models:
-        at = [r for r in losses if model in r.values() and r["temperature"] == "0.7"]
-        figures = [shown(float(r["log_loss"]), ".3f") for r in at if r["log_loss"]]
-        figures += [shown(float(r["slope"])) for r in slopes if r["model"] == model and r["slope"]]
-        assert f"| {model} | {' | '.join(figures)} |\n" in page
+    for table, key, written, rules in [
+        ("table_prediction", "log_loss", partial(shown, form=".3f"), ["Base rate"]),
+        ("table_worth", "worth", rounded, ["Coin"]),
+        ("table_effects", "slope", shown, []),
+    ]:
+        rows = [r for r in rows_of(study, table) if r[key] and r.get("temperature") != "1"]
+        for name in [*study.models, *rules]:
+            figures = [
+                written(float(row[key])) + "†" * (row.get(f"{key}_low_legal_mass") == "true")
+                for row in rows
+                if name in row.values()
+            ]
+            assert f"| {name} | {' | '.join(figures)} |\n" in page
 
 
 def test_the_record_takes_the_place_of_the_release_s_where_that_no_longer_holds(workdir):

@@ -6,7 +6,7 @@ from typing import Any
 from silica.analysis.results import Results, Source
 from silica.experiments.people.choices import Choices
 from silica.record.runs import read_provenance
-from silica.render.table import Column, Entry, Row, Table
+from silica.render.table import Column, Entry, Row, Table, shown
 
 COLUMNS = [
     Column("predictor", "Predictor", text=True),
@@ -34,7 +34,7 @@ def fits_to(results: Results, choices: Choices) -> list[Table]:
                 mean = sum(values) / len(values)
                 rows.append(
                     {"predictor": name, "parameter": parameter}
-                    | {"fitted": Entry(mean, f"{mean:.2f}", sources=(Source(name, cell),))}
+                    | {"fitted": Entry(mean, shown(mean), sources=(Source(name, cell),))}
                     | {"lowest": min(values), "highest": max(values)}
                 )
             notes = [KEY] if model.fitted.settings.way == "calibration" else notes
