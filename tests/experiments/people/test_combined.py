@@ -26,7 +26,7 @@ SURVEY = {
 SURVEYED, EVERYONE = 80, 240
 
 
-def declare(further_are_older=0):
+def declare(further_are_older=0, buying=("grab", "leave")):
     """Older people find the price fairer, and buying is a matter of chance."""
     chance = random.Random(1)
     ages = [chance.randint(20, 60) + further_are_older * (n >= SURVEYED) for n in range(EVERYONE)]
@@ -35,7 +35,7 @@ def declare(further_are_older=0):
     ]
     write("people.csv", "\n".join(["id,age", *(f"{n},{age}" for n, age in enumerate(ages))]))
     answers = (
-        f"{n},{('low', 'high')[n % 2]},{fair[n]},{chance.choice(['grab', 'leave'])},Yes"
+        f"{n},{('low', 'high')[n % 2]},{fair[n]},{chance.choice(buying)},Yes"
         for n in range(SURVEYED)
     )
     write("lab.csv", "\n".join(["who,price,fair,buy,sure", *answers]))
@@ -104,6 +104,13 @@ def test_a_biased_model_saves_participants_and_a_useless_one_costs_nothing(workd
     for row in [rows["buy", "Mean in low"], *by_quantity(study, "Hashing").values()]:
         assert ends(row, "combined") == ends(row, "alone")
         assert (row["effective"], row["saved"]) == (row["participants"], "0")
+
+
+def test_the_interval_of_a_rare_choice_stops_at_0(workdir):
+    study, _, _ = declare(buying=["grab"] + ["leave"] * 19)
+    rows = [row for (measure, _), row in by_quantity(study, "Aged").items() if measure == "buy"]
+    rare = [row for row in rows if 0 < float(row["alone"]) <= 2 / 40]
+    assert rare and all(ends(row, "alone")[0] == ends(row, "combined")[0] == 0 for row in rare)
 
 
 def test_further_people_of_another_kind_are_not_used(workdir):

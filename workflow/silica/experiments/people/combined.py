@@ -30,6 +30,7 @@ class Quantity(NamedTuple):
     title: str
     weights: Mapping[int, float]  # by a condition's number
     participants: int  # those who answered in these conditions
+    limits: tuple[float, float]  # of what it can be
 
 
 @dataclass(frozen=True)
@@ -155,12 +156,14 @@ def _rows(frame: pl.DataFrame, survey: Survey, measure: str) -> tuple[Rows, Rows
 def _quantities(results: Results, twins: Choices, measure: Measure) -> Iterator[Quantity]:
     """Each condition's mean, unless there are very many, and each declared effect."""
     conditions = survey_of(twins).conditions_by_key
-    answers = twins.rows.filter(role=measure.name.partition(".")[0])
+    answers = twins.rows.filter(role=(role := measure.name.partition(".")[0]))
+    ends = survey_of(twins).questions[role].limits
 
     def quantity(title: str, weights: Mapping[int, float]) -> Quantity:
         keys = [key for key, condition in conditions.items() if condition.number in weights]
         people = answers.filter(pl.col("condition").is_in(keys))["participant"].n_unique()
-        return Quantity(title, weights, people)
+        low, high = (sum(f(w * end for end in ends) for w in weights.values()) for f in (min, max))
+        return Quantity(title, weights, people, (low, high))
 
     if len(met := set(answers["condition"])) <= MAX_CELLS:
         for key in (key for key in conditions if key in met):

@@ -3,15 +3,23 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from silica.analysis.effects import Estimated
 from silica.analysis.levels import Interval
 from silica.experiments.people.scores import Scorer
 from silica.render.table import Entry, absent, shown, with_interval
 
 
-def with_error(found: Estimated, level: float, form: str) -> Entry:
+def with_error(
+    found: Estimated, level: float, form: str, limits: tuple[float, float] = (-math.inf, math.inf)
+) -> Entry:
+    """The number with its interval, neither of which passes the limits of what it can be."""
     ends = found.interval(level)
-    marked = replace(ends, value=found.value, absent=found.absent, low_mass=found.low_mass)
+    value, low, high = np.clip([found.value, ends.low, ends.high], *limits).tolist()
+    marked = replace(
+        ends, value=value, low=low, high=high, absent=found.absent, low_mass=found.low_mass
+    )
     return with_ends(marked, form)
 
 

@@ -1,12 +1,13 @@
 from collections.abc import Iterator
 
-from silica.analysis.effects import estimated
+from silica.analysis.effects import Estimated, estimated
 from silica.analysis.results import Results
 from silica.analysis.verdicts.row import YES
 from silica.analysis.verdicts.stored import verdicts_in
 from silica.core.phrases import counted, lower
 from silica.experiments.people.choices import Choices
 from silica.experiments.people.combined import (
+    Quantity,
     combinations,
     combined,
     survey_of,
@@ -95,10 +96,14 @@ def _rows(results: Results, twins: Choices) -> Iterator[Row]:
                     "measure": titles[measure.name],
                     "model": verdict.model,
                     "quantity": quantity.title,
-                    "alone": with_error(estimated(both.alone), level, ".2f"),
-                    "combined": with_error(estimated(both.together, found), level, ".2f"),
+                    "alone": _entry(estimated(both.alone), level, quantity),
+                    "combined": _entry(estimated(both.together, found), level, quantity),
                     **_sizes(quantity.participants, both),
                 }
+
+
+def _entry(found: Estimated, level: float, quantity: Quantity) -> Entry:
+    return with_error(found, level, ".2f", quantity.limits)
 
 
 def _sizes(participants: int, both: Combination) -> Row:

@@ -103,7 +103,7 @@ def _negotiates(results: Results, model: str) -> Verdict:
     parts = [
         row.decided(test.quantity, found, test.asked, runs)
         for test in (opening, shuffled)
-        for found, runs, _ in [measured(results, model, test)]
+        for found, runs, *_ in [measured(results, model, test)]
     ]
     times = [
         results.sample(*whose, "interactions")
