@@ -21,7 +21,7 @@ models:
     # It may think for 1,024 tokens a decision: 55 million in its nine naming runs at the full cap.
     # 600 is a fifth of that, and is the paper's own first cap for the shuffled pool.
     naming_cap: 600
-people: {} # ours: prediction and treatment effects, about 3,200 prompts a model
+people: {} # ours: prediction and treatment effects, about 3,400 prompts a model
 # The second paper: all 48 conditions, its agents and our ablation, on one mid-sized model.
 diffusion:
   model: Qwen2.5-7B
