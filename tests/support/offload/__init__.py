@@ -13,6 +13,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from types import ModuleType
 from unittest.mock import patch
 
 import psutil
@@ -45,6 +46,12 @@ def built():
 
     key = digest([str(ggml), str(libraries), checksum(HERE / "server.cpp")])[:12]
     return builds.once(f"test-device-{key}", build)
+
+
+def _find_our_tests():
+    """pytest names a module `tests.…`, and ppi-python installs a package of that name."""
+    sys.modules["tests"] = ModuleType("tests")
+    sys.modules["tests"].__path__ = [str(HOME / "tests")]
 
 
 class Device:
@@ -84,9 +91,7 @@ class Device:
         fresh = multiprocessing.get_context("spawn")
         with (
             patch.dict(os.environ, self.env),
-            # It imports the function's module, which pytest names from the repository's root.
-            patch("sys.path", [*sys.path, str(HOME)]),
-            ProcessPoolExecutor(1, fresh) as pool,
+            ProcessPoolExecutor(1, fresh, _find_our_tests) as pool,
         ):
             return pool.submit(function, *arguments, **options).result(600)
 

@@ -23,6 +23,8 @@ from silica.study.study import Study
 
 Tree = dict[str, Any]
 OF_A_MODEL = {"revision", "quantisation", "format", "thinking", "family", "request", "system_role"}
+# A plan that was frozen before these keys existed has not changed while they are unset.
+ONLY_IF_SET = {"questions", "twins", "unsurveyed", "prompts"}
 OF_AN_ANCHOR = {"title", "game", "cell", "measure", "value", "range", "distribution", "margin"}
 BUDGETS = {"step_by_step_tokens", "thinking_tokens", "reply_tokens"}
 # In a game's code, the folders of a path from the root or from home, such as a DataFile's.
@@ -152,4 +154,8 @@ def _anchors(study: Study) -> Tree:
     for path in files if shipped else ():
         content = digest(repr(read_yaml(path)))[:12]
         anchors[f"{path.parent.name}/{path.name}"] = {"checksum": content}
-    return anchors | {f"decisions/{n}": d for n, d in _dumped(read_custom().decisions).items()}
+    decisions = {
+        f"decisions/{name}": {k: v for k, v in entry.items() if v or k not in ONLY_IF_SET}
+        for name, entry in _dumped(read_custom().decisions).items()
+    }
+    return anchors | decisions
