@@ -148,7 +148,7 @@ def test_a_fresh_clone_without_weights_runs_no_inference(clone):
 def test_results_copied_from_elsewhere_are_not_taken_on_trust(clone):
     assert clone.evaluations("table_s4") == {}
     shutil.rmtree(clone.folder / ".snakemake")
-    clone.edit("anchors/human.yaml", "margin: 0.05", "margin: 0.06")
+    clone.edit("anchors/human.yaml", "range: [0.20, 0.50]", "range: [0.06, 0.50]")
     assert clone.evaluations("table_s4") == {}
     assert "0.06" in (clone.folder / "reports/two/tables/table_s4.md").read_text()
 
