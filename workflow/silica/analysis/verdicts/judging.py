@@ -66,7 +66,8 @@ def _lookalikes(results: Results, row: Verdict, test: Test) -> Iterator[str]:
         return
     for control in _alike_in_choices(results, model, test, alpha):
         if test.estimator:  # the controls cannot be put to it
-            yield from [control.who] * control.repeats
+            if control.repeats:
+                yield control.who
             continue
         studies = controls.studies_by(control, results, model, test)
         if controls.pass_rate(test, studies) > alpha:
@@ -75,7 +76,8 @@ def _lookalikes(results: Results, row: Verdict, test: Test) -> Iterator[str]:
                 yield control.who
     if test.is_effect:
         evidence = _habits(results, model, test, *test.follows)
-        yield from [ARBITRARY] * bool(evidence and not _refutes(evidence, alpha))
+        if evidence and not _refutes(evidence, alpha):
+            yield ARBITRARY
     elif not (test.is_share or _is_orderly(results, model, test, alpha)):
         yield ARBITRARY
 

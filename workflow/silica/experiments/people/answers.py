@@ -38,6 +38,13 @@ def answers(results: Results, model: str, choices: Choices, temperature: float) 
     return Answers(flat, low_mass=results.is_low_mass(model, cell), sources=(Source(model, cell),))
 
 
+def temperatures_for(results: Results, model: str, choices: Choices) -> list[float]:
+    """The temperatures that apply to a model. One fitted to these choices has only its fit's."""
+    fitted = results.study.models[model].fitted
+    unasked = fitted.unasked if fitted else ()
+    return [t for t in choices.temperatures if choices.cell(t) not in unasked]
+
+
 def answers_without(
     results: Results, model: str, choices: Choices, temperature: float, *units: Unit
 ) -> Answers:

@@ -5,7 +5,7 @@ from silica.analysis.verdicts.row import answers_of
 from silica.analysis.verdicts.stored import verdicts_in
 from silica.core.phrases import counted, lower
 from silica.experiments.people import prediction, sources
-from silica.experiments.people.answers import Answers, answers
+from silica.experiments.people.answers import Answers, answers, temperatures_for
 from silica.experiments.people.choices import Choices
 from silica.experiments.people.differences import REGRESSION, Twins, twins_in
 from silica.experiments.people.entries import as_loss, intervals, with_error
@@ -76,10 +76,7 @@ def _scores(results: Results, scorer: Scorer, key: list[str]) -> Table:
     rows: list[Row] = []
     verdicts = verdicts_in(results.whole, "table_prediction")
     for model in results.models:
-        fitted = results.study.models[model].fitted
-        for temperature in choices.temperatures:
-            if fitted and choices.cell(temperature) in fitted.unasked:
-                continue
+        for temperature in temperatures_for(results, model, choices):
             scores = prediction.model_scores(results, model, scorer, temperature)
             row = verdicts.of(model, choices.cell(temperature))
             verdict = verdict_of(row) if row else absent(scores.gain.absent)

@@ -7,6 +7,7 @@ from silica.analysis.verdicts.row import YES
 from silica.analysis.verdicts.stored import verdicts_in
 from silica.core.phrases import counted, listed
 from silica.experiments.people import worth
+from silica.experiments.people.answers import temperatures_for
 from silica.experiments.people.conditions import FEWEST, Conditions
 from silica.experiments.people.worth import rounded
 from silica.render.table import Column, Entry, Row, Table, absent, tested, verdict_of
@@ -75,10 +76,7 @@ def _panel(results: Results, conditions: Conditions, key: list[str]) -> Table:
     verdicts = verdicts_in(results.whole, "table_worth")
     rows: list[Row] = []
     for model in results.models:
-        fitted = results.study.models[model].fitted
-        for temperature in choices.temperatures:
-            if fitted and choices.cell(temperature) in fitted.unasked:
-                continue
+        for temperature in temperatures_for(results, model, choices):
             found = worth.model_answers(results, model, conditions, temperature)
             row = verdicts.of(model, worth.name_of_test(conditions, temperature))
             rows.append(
