@@ -1,3 +1,17 @@
-from silica.cli import main
+"""The start of the `silica` command."""
 
-main()
+import sys
+
+from silica.core import warm
+
+
+def main() -> None:
+    if (status := warm.delegate(sys.argv[1:])) is not None:
+        sys.exit(status)
+    from silica import cli  # a job that is delegated needs none of its imports
+
+    cli.main()
+
+
+if __name__ == "__main__":
+    main()

@@ -15,7 +15,6 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-import_all("cli/[!_]*.py")  # each adds its commands to `app`
 
 
 def main() -> None:
@@ -26,3 +25,6 @@ def main() -> None:
         app(prog_name="silica")
     except MENDABLE as error:
         sys.exit(f"error: {explained(error)}")
+
+
+import_all("cli/[!_]*.py")  # each adds its commands to `app`

@@ -2,17 +2,27 @@
 
 import gc
 import json
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
 
-from silica.cli import app
+from silica.cli import app, main
 from silica.cli.options import StudyName, study_named
+from silica.core import warm
 
 if TYPE_CHECKING:
     from silica.inference.roster import Weights
 
+SLOW_TO_IMPORT = (
+    "silica.render.deliver",
+    "silica.render.theme",
+    "matplotlib.backends.backend_pdf",
+    "ot",
+    "pingouin",
+    "papermill",
+)
 steps = typer.Typer()
 app.add_typer(steps, name="step", hidden=True)
 
@@ -152,6 +162,13 @@ def methods(study: StudyName = None) -> None:
     from silica.report.methods.sections import write_methods
 
     write_methods(study_named(study))
+
+
+@steps.command()
+def keep_warm(parent: int) -> None:
+    for module in SLOW_TO_IMPORT:
+        import_module(module)
+    warm.Server(main, parent).serve_forever()
 
 
 @steps.command()

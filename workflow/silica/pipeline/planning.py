@@ -19,6 +19,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 from snakemake.io import ancient
 
+from silica.core import warm
 from silica.core.errors import MENDABLE, SilicaError, explained
 from silica.core.files import PARTIAL, checksum, digest, write_text
 from silica.core.paths import MODELS, PACKAGE, locate
@@ -42,6 +43,7 @@ STATE = Path(".snakemake/silica")
 NOW = STATE / "now"
 DEFAULT_THREADS = 8
 JOBS_A_SECOND = 100  # Snakemake's default for --max-jobs-per-timespan
+WORTH_WARMING = 20  # jobs
 _held: list[Any] = []
 
 
@@ -226,6 +228,7 @@ def start(study: Study, workflow: Any, planned: list[tuple[str, dict[str, str]]]
         sharing.begin()
         for folder in _written_to(study, workflow):
             require_room(folder)
+        _warm_up(workflow)
         write_text(_token(study), _stamp(study) or "")
         for keys in (keys for rule, keys in planned if rule == "simulate"):
             refuse_to_play_version_1(study.task(keys["model"], keys["cell"]))
@@ -239,6 +242,13 @@ def start(study: Study, workflow: Any, planned: list[tuple[str, dict[str, str]]]
     spare_cores = workflow.resource_settings.cores == 1 < (os.cpu_count() or 1)
     if spare_cores and asked and not gpus(study):
         note("Note: --cores 1 gives the model one core; --cores all is faster.")
+
+
+def _warm_up(workflow: Any) -> None:
+    """Import the libraries once for all jobs, if those are many and run in this environment."""
+    is_elsewhere = workflow.non_local_exec or workflow.deployment_settings.deployment_method
+    if not is_elsewhere and len(list(workflow.dag.needrun_jobs())) >= WORTH_WARMING:
+        warm.start()
 
 
 def _stop_polling(workflow: Any) -> None:
