@@ -6,6 +6,7 @@ did not. The study `stopped` has half of its replies in a journal.
 
 import re
 import tarfile
+from base64 import b64decode
 from collections import Counter
 from pathlib import Path
 
@@ -17,7 +18,9 @@ from silica.core.paths import HOME
 from silica.provenance.archive import pack, unpack
 from silica.provenance.verify import verify
 from silica.record.manifest import is_stale
+from silica.record.outcomes import aggregate
 from silica.record.served import departures
+from silica.report.explorer.site import write_explorer
 from silica.study.study import load_study
 from support.commands import run
 from support.servers import played
@@ -88,3 +91,18 @@ def test_text_that_the_release_copied_from_request_is_archived_only_with_leave(f
     assert "made-up-account" not in str(raised.value)
     pack(with_keys("served", "accept: [stored_request]"))
     assert unpack(Path("reports/served/served.crate.zip"), Path("review"))["runs"] == 5
+
+
+def test_the_explorer_holds_those_runs_without_that_text(folder):
+    study = load_study("served")
+    for part in study.all_parts:
+        aggregate(study, part)
+    write_explorer(study)
+    scripts = "".join(p.read_text() for p in Path("reports/served/explorer/data").iterdir())
+    shown = re.findall(r'name:"([^"]+)",parquet:"([^"]+)"', scripts)
+    assert len(shown) == 5 and "made-up-account" not in scripts
+    for name, content in shown:
+        (stored,) = Path("results/served/runs").rglob(name)
+        assert b"made-up-account" in stored.read_bytes()
+        assert b"made-up-account" not in b64decode(content)
+        assert pl.read_parquet(b64decode(content)).equals(pl.read_parquet(stored))

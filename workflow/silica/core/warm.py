@@ -55,7 +55,7 @@ def delegate(arguments: list[str]) -> int | str | None:
             socket.send_fds(connection, [b"."], STREAMS)
         except OSError:
             return None
-        request = [arguments, os.getcwd(), dict(os.environ)]
+        request = [arguments, str(Path.cwd()), dict(os.environ)]
         connection.sendall(f"{json.dumps(request)}\n".encode())
         status = connection.recv(1)
     return status[0] if status else "error: the job was killed; the machine may be out of memory"

@@ -20,6 +20,12 @@ def published(request: Any) -> Any:
     return WITHHELD if isinstance(request, str) else request
 
 
+def with_request_published(fields: dict[str, Any]) -> dict[str, Any]:
+    """A hook for `json.loads`, which so withholds the text of a `request` at any depth."""
+    request = fields.get("request")
+    return fields | {"request": published(request)} if isinstance(request, dict) else fields
+
+
 def secrets_in(request: Any) -> Iterator[str]:
     """The texts that `published` withholds."""
     if isinstance(request, dict):

@@ -11,7 +11,7 @@ from silica.core.files import digest
 from silica.core.paths import locate_all
 from silica.core.reading import decode, read_yaml
 from silica.games.examples import examples
-from silica.inference.withheld import published
+from silica.inference.withheld import with_request_published
 from silica.plan.inputs import inputs
 from silica.record.identity import recipe
 from silica.study.anchors import load_anchors
@@ -72,11 +72,9 @@ def publishable(topics: Tree) -> dict[str, Tree]:
 
 
 def _publishable(tree: Tree) -> Tree:
-    kept = {key: value for key, value in tree.items() if value is not None}
+    kept = with_request_published({key: value for key, value in tree.items() if value is not None})
     for key, value in kept.items():
-        if key == "request" and isinstance(value, dict):
-            kept[key] = published(value)
-        elif key in ("file", "path") and isinstance(value, str):
+        if key in ("file", "path") and isinstance(value, str):
             kept[key] = PureWindowsPath(value).name  # it knows both kinds of slash
         elif key == "code" and isinstance(value, str):
             kept[key] = QUOTED_FOLDER.sub("", value)

@@ -10,6 +10,7 @@ import shutil
 from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from io import BytesIO
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -19,9 +20,10 @@ import polars as pl
 from silica.core.errors import SilicaError
 from silica.core.files import digest
 from silica.experiments.people.choices import Choices
+from silica.inference.withheld import with_request_published
 from silica.record.manifest import is_intact, run_files
 from silica.record.outcomes import read_outcomes
-from silica.record.runs import read_provenance
+from silica.record.runs import read_provenance, read_run
 from silica.report.explorer.frames import Framer, framer_for
 from silica.report.explorer.outline import folder, outline
 from silica.report.explorer.situations import asked_in, situations_of
@@ -130,8 +132,22 @@ def _wrap(path: Path, framer: Framer | None, suited: bool) -> bytes:
     """A run file as a JavaScript object. `json` would be slow to look through the base64."""
     whole = framer and framer.exceptions(path, suited)
     prompts = gzip.compress(_json(whole), compresslevel=6, mtime=0) if whole else b""
-    values = _json(path.name), b64encode(path.read_bytes()), b64encode(prompts)
+    values = _json(path.name), b64encode(_publishable(path)), b64encode(prompts)
     return b'{name:%s,parquet:"%s",prompts:"%s"}' % values
+
+
+def _publishable(path: Path) -> bytes:
+    """A run file's bytes, without the text that release 0.1.0 copied from a server's `request`."""
+    content = path.read_bytes()
+    if b'"request"' not in content:
+        return content
+    decisions, provenance = read_run(path)
+    if (
+        told := json.loads(json.dumps(provenance), object_hook=with_request_published)
+    ) == provenance:
+        return content
+    decisions.write_parquet(copy := BytesIO(), metadata={"silica": json.dumps(told)})
+    return copy.getvalue()
 
 
 def _baseline(task: Task) -> str | None:
