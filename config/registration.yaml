@@ -7,6 +7,7 @@ papers:
     citation: Bin Tareaf (2026), arXiv 2608.28182v1
     title: Benchmarking large language model agent societies against human behavioural distributions
     doi: 10.17605/OSF.IO/AFSDU
+    doi_note: which this pipeline's authors have not opened
     about: >-
       That paper has language models play classic economic games, and compares their play with
       people's.

@@ -31,7 +31,8 @@ def _custom():
 
 # By name, what puts the study into an empty working directory.
 STUDIES = {
-    **{n: partial(_shipped, n) for n in ("paper", "reference", "demo", "smoke", "legal_mass")},
+    **{n: partial(_shipped, n) for n in ("paper", "demo", "smoke", "legal_mass")},
+    "reference": partial(_copy, "reference"),
     f"certify-{MODEL}": partial(silica, "certify", MODEL, "--dry-run"),
     f"certify-{MODEL}-quick": partial(silica, "certify", MODEL, "--dry-run", "--quick"),
     "first": partial(silica, "init", "."),

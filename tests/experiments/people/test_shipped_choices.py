@@ -242,3 +242,23 @@ def test_a_faulty_copy_of_the_counts_is_refused(workdir, old, new, said):
     path.write_text(text.replace(old, new), encoding="utf-8")
     with pytest.raises(SilicaError, match=said):
         sources.dilemmas()
+
+
+def test_a_model_left_out_of_the_dilemma_is_asked_the_rest(workdir):
+    def asked(study, name):
+        return {cell for model, cell in study.tasks if model == name and "baseline" not in cell}
+
+    keys = {
+        "version": 2,
+        "models": [made_up("Quick"), made_up("Slow")],
+        "cells": ["dictator.baseline"],
+    }
+    study = write_study(**keys, people={"dilemma_models": ["Quick"], "rounds": 3, "surveys": []})
+    assert asked(study, "Slow") == {"prediction.ultimatum-0.7", "prediction.ultimatum-1"}
+    assert asked(study, "Quick") - asked(study, "Slow") == {
+        "prediction.dilemma-0.7",
+        "prediction.dilemma-1",
+        "prediction.dilemma_unmet-0.7",
+    }
+    with pytest.raises(SilicaError, match="dilemma_models: 'Slow' is not under `models`"):
+        write_study(**keys, people={"models": ["Quick"], "dilemma_models": ["Slow"]})

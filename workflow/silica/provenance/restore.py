@@ -16,15 +16,13 @@ def restore(archive: Path) -> None:
         folder = scratch / "record"
         study = load_study(unpack(archive, folder)["study"])
         folders = study.folders
-        outdated = [
-            t for t in study.tasks.values() if t.manifest.exists() and not is_current(t, None)
-        ]
-        for task in outdated:  # as after an upgrade that changed the study
+        for task in [task for task in study.tasks.values() if not is_current(task, None)]:
             # The archive's manifest of derived files, such as embeddings, goes with its runs.
             for derived in (folder / folders.results).glob(f"{task.cell.arm}/*.json"):
                 derived.relative_to(folder).unlink(missing_ok=True)
-            keep_only(task.folder, [])
-            task.manifest.unlink()
+            if task.manifest.exists():  # as after an upgrade that changed the study
+                keep_only(task.folder, [])
+                task.manifest.unlink()
         files = [path for path in (folder / folders.results).rglob("*") if path.is_file()]
         # Manifests last: an interruption must not leave one that lists absent runs.
         for path in sorted(files, key=lambda path: path.suffix == ".json"):

@@ -102,6 +102,11 @@ class Opening:
                 f"The study has models of {kin}. A claim must hold in {least} before it counts as "
                 "more than exploratory."
             )
+        games = (cell.game for cell in study.cells.values() if not cell.new_game)
+        if altered := dict.fromkeys(
+            lower(g.title) for g in games if study.config.games.get(g.name)
+        ):
+            yield f"The study changes the usual size or rules of these tasks: {listed(altered)}."
         unread = Counter(row.model for row in self.verdicts if row.low_mass)
         for model, count in unread.items():
             yield (

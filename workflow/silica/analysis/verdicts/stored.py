@@ -25,6 +25,7 @@ from silica.record.manifest import runs_behind
 from silica.record.outcomes import SCHEMA
 from silica.record.served import pooling
 from silica.study.custom import read_custom
+from silica.study.experiment import Experiment
 from silica.study.registration import ALL_VERDICTS, declared_tests, kinds_of_verdict, verdict_files
 from silica.study.study import Study
 
@@ -90,12 +91,14 @@ def kinds(experiment: str) -> list[ModuleType]:
 
 def worked_out(results: Results, experiment: str) -> Iterator[Verdict]:
     study, family = results.whole, families(results.whole)
+    read = set(study.parts_read(*results.needs))
+    doubters = [e for e in study.experiments.values() if read >= set(study.parts(*e.doubts_need))]
     for model in results.models:
         pooled = pooling(study, study.models[model])
         for row in _rows(results, experiment, model):
             if pooled:
                 row = row.untestable(f"{pooled}.")
-            elif row.verdict == YES and row.favourable and (doubt := _doubt(study, row)):
+            elif row.verdict == YES and row.favourable and (doubt := _doubt(study, doubters, row)):
                 row = row.unclear(doubt)
             yield replace(row, family=family[model])
 
@@ -124,12 +127,12 @@ def _rows(results: Results, experiment: str, model: str) -> Iterator[Verdict]:
         yield from (replace(row, question=kind.QUESTION) for row in rows)
 
 
-def _doubt(study: Study, row: Verdict) -> str | None:
-    """What one of the study's audits has found against the runs behind a row."""
+def _doubt(study: Study, doubters: list[Experiment], row: Verdict) -> str | None:
+    """What one of the experiments that bear on a row has found against its runs."""
     doubts = (
         doubt
         for source in row.sources
-        for experiment in study.experiments.values()
+        for experiment in doubters
         for doubt in experiment.doubts(study, row.model, source.cell)
     )
     return next(doubts, None)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import product
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -45,6 +46,9 @@ class People(Experiment):
     models: list[str] | None = None
     """The models that are asked; by default all. One that reasons first or generates is shown as
     absent."""
+    dilemma_models: list[str] | None = None
+    """Those of them that are asked about the dilemma, which takes most of the time; by default
+    all."""
     rounds: Annotated[int, Field(ge=1, le=sources.ROUNDS)] = sources.ROUNDS
     """The dilemma's rounds that are asked about. 10 cost 3,223 prompts a model, 2 cost 200, and 1
     costs 56."""
@@ -53,10 +57,14 @@ class People(Experiment):
     a record that release 0.1.0 made is left as it is."""
 
     def check(self, study: Study, where: str) -> None:
-        for model in self.models or ():
-            if model not in study.models:
-                hint = suggestion(model, study.models)
-                raise SilicaError(f"{where}.models: '{model}' is not under `models`; {hint}")
+        for key, named, known in (
+            ("models", self.models, study.models),
+            ("dilemma_models", self.dilemma_models, self.models or study.models),
+        ):
+            for model in named or ():
+                if model not in known:
+                    hint = suggestion(model, known)
+                    raise SilicaError(f"{where}.{key}: '{model}' is not under `models`; {hint}")
 
     def deviations(self, study: Study) -> Iterator[tuple[str, str, str]]:
         whose = ", ".join(self.models) if self.models else "all models"
@@ -71,10 +79,13 @@ class People(Experiment):
         players = _scored(study.models[name] for name in self.models or study.models)
         tags = [COMPARED] * (len(players) > 1)
         asked = (ultimatum, dilemma, *surveys)
-        cells = [cell_for(c, t, tags=tags) for c in asked for t in c.temperatures]
+        cells = [(c, cell_for(c, t, tags=tags)) for c in asked for t in c.temperatures]
         if unmet.situations:
-            cells.append(cell_for(unmet, unmet.temperature, SELF_PLAY))
-        yield from ((model, cell, 1) for model in players for cell in cells)
+            cells.append((dilemma, cell_for(unmet, unmet.temperature, SELF_PLAY)))
+        for model, (about, cell) in product(players, cells):
+            is_left_out = self.dilemma_models is not None and model.name not in self.dilemma_models
+            if not (about is dilemma and is_left_out):
+                yield model, cell, 1
 
     def choices(self, study: Study) -> list[Choices]:
         """The dilemma, the ultimatum, the dilemma's unmet histories, and then the surveys.

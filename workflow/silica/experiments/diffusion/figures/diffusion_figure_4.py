@@ -49,14 +49,16 @@ def draw(results: Results) -> theme.Page:
     label = "Similarity of two agents' messages"
     bar = figure.colorbar(SHADES, ax=panels, label=label, shrink=0.8 / rows, aspect=30, pad=0.02)
     bar.ax.spines[:].set_visible(False)
+    rings = "No message in these rounds carries the news."
+    if any(carries for graph in graphs for _, carries in graph.nodes(data="carries")):
+        rings = "A black ring marks a message that carries the news."
     add_notes(
         figure,
         results,
         [run],
         f"This is {run.name}: {CHOICE}. An agent who sent nothing in a round is left out of its "
         "panel. Distances follow the similarities as far as a plane allows, on one scale in all "
-        "panels; direction means nothing. Founders are numbered, and a black ring marks a message "
-        "that carries the news.",
+        f"panels; direction means nothing. Founders are numbered. {rings}",
     )
     return figure
 
