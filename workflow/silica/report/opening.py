@@ -9,6 +9,7 @@ from silica.analysis.verdicts.ladder import Graded, custom_claims, paper_claims
 from silica.analysis.verdicts.row import NO, UNCLEAR, UNTESTABLE, YES, tally_of
 from silica.analysis.verdicts.stored import verdicts_in
 from silica.core.phrases import counted, listed, lower
+from silica.plan.changes import in_words
 from silica.record.served import flaws
 from silica.record.set_aside import set_aside, total
 from silica.render.deliver import sentences_of
@@ -102,11 +103,13 @@ class Opening:
                 f"The study has models of {kin}. A claim must hold in {least} before it counts as "
                 "more than exploratory."
             )
-        games = (cell.game for cell in study.cells.values() if not cell.new_game)
-        if altered := dict.fromkeys(
-            lower(g.title) for g in games if study.config.games.get(g.name)
-        ):
-            yield f"The study changes the usual size or rules of these tasks: {listed(altered)}."
+        games = {c.game.name: c.game.title for c in study.cells.values() if not c.new_game}
+        if altered := [
+            f"{lower(title)} ({in_words(rules)})"
+            for name, title in games.items()
+            if (rules := study.config.games.get(name))
+        ]:
+            yield f"The study changes the usual size or rules of {listed(altered)}."
         unread = Counter(row.model for row in self.verdicts if row.low_mass)
         for model, count in unread.items():
             yield (
@@ -115,13 +118,19 @@ class Opening:
             )
         for name, entry in study.models.items():
             if entry.fitted:
-                yield f"{name} was trained on some human choices, and is scored on others."
+                yield (
+                    f"{name} was fitted to some of people's choices ({lower(entry.fitted.title)}), "
+                    "and is scored on others."
+                )
         played = {cell.game.name for cell in study.cells.values()}
         if any(a.second_hand and a.game in played for a in load_anchors().values()):
             yield "Some human results are quoted second hand, and not from their first report."
         yield from (flaw.sentence for flaw in flaws(study))
         if aside := total(set_aside(study)):
-            yield f"The study played and set aside {counted(aside, 'run')}, which no result uses."
+            yield (
+                f"The study played and set aside {counted(aside, 'run')}, which no result uses. "
+                "The list of differences from its plan says why."
+            )
 
 
 def _best_first(claim: Graded) -> tuple[int, bool]:

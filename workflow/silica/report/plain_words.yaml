@@ -2,6 +2,17 @@
 Run:
   where: \bruns?\b
   means: One play of a game or a survey by a model, which takes every player's part.
+Worth:
+  where: is worth [\d.]
+  means: A model that is worth 5 participants predicts people's choices in a new condition as well as a pilot with five people would.
+Coin:
+  where: \bcoin\b
+  means: A guess that makes every option equally likely. Even that is worth several participants where people's choices are evenly spread, so a model must do better.
+Base rate:
+  means: How often people chose each option overall. Beating it means predicting single choices better. That is easier than predicting how conditions differ, which is what worth asks.
+Plan:
+  where: its plan
+  means: The design that was fixed beforehand. Unless the study has its own, it is the one that the paper on the games describes.
 Interval:
   means: The range of values that the data leave plausible.
 Yes, no, unclear:

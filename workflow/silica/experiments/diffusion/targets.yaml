@@ -11,7 +11,7 @@ questions:
   diffusion:
     label: Diffusion
     title: Information diffusion
-    text: How does news spread in an open society whose agents weigh what they hear?
+    text: How does news spread among agents, played by a model, who write to each other and can invite newcomers?
 
 verdicts:
   needs: ["diffusion.*"]

@@ -30,7 +30,8 @@ def summary(results: Results) -> Iterator[str]:
         passed = sum(not quiz.score.flagged for quiz in taken)
         yield (
             "Do the models understand the rules? Quizzed on what a game's moves pay, a model beat "
-            f"guessing in {passed} of {len(taken)} quizzes. Where it did not, no test can say yes."
+            f"guessing in {passed} of {len(taken)} quizzes. Where it did not, its likeness to "
+            "people counts as unclear at best."
         )
 
 

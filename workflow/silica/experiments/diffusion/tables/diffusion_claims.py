@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from silica.analysis.results import NOT_RUN, Results
-from silica.analysis.verdicts.row import Verdict, weakest
+from silica.analysis.verdicts.row import Verdict, tally_of, weakest
 from silica.analysis.verdicts.stored import verdicts_in
 from silica.core.phrases import counted
 from silica.experiments.diffusion.claims import Finding, claims
 from silica.experiments.diffusion.evidence import basis, is_low_mass, sample, setting_of, societies
+from silica.experiments.diffusion.manifest import tasks_of
 from silica.render.table import Column, Entry, Table, absent, mean_of, tested, under, verdict_of
 
 COLUMNS = [
@@ -28,14 +29,14 @@ PLAIN = {
     "diffusion_gap": "Do fewer agents pass the news on if they are told in turn, not all at once?",
     "retention": "Does news other than gossip last longer if all are told at once?",
     "conversion_gap": "Is gossip the news that most often stops with those who hear it?",
-    "recruits": "Are more newcomers brought in if agents dislike each other, or one alone is told?",
+    "recruits": "Do agents invite more newcomers when on bad terms, or when only one is told?",
 }
 
 
 def build(results: Results) -> Table:
     findings = claims(results)
     verdicts = {row.test: row for row in verdicts_in(results.whole, "diffusion_claims")}
-    whole = _on_claims(findings, verdicts)
+    whole = {c: weakest(its).verdict for c, its in _rows_by_claim(findings, verdicts).items()}
     rows = [
         {
             "claim": _heading(finding.question.claim, whole.get(finding.question.claim)),
@@ -63,13 +64,15 @@ def build(results: Results) -> Table:
     return Table(COLUMNS, rows, notes)
 
 
-def _on_claims(findings: list[Finding], verdicts: Mapping[str, Verdict]) -> dict[str, str]:
-    """The verdict on each claim, which is the weakest of those on its comparisons."""
+def _rows_by_claim(
+    findings: list[Finding], verdicts: Mapping[str, Verdict]
+) -> dict[str, list[Verdict]]:
+    """The verdicts on each claim's comparisons. The claim gets the weakest."""
     rows = defaultdict(list)
     for finding in findings:
         if row := verdicts.get(finding.question.test):
             rows[finding.question.claim].append(row)
-    return {claim: weakest(its).verdict for claim, its in rows.items()}
+    return rows
 
 
 def _heading(claim: str, verdict: str | None) -> Entry:
@@ -81,14 +84,16 @@ def summary(results: Results) -> Iterator[str]:
         heard, told = (sample(runs, m).mean for m in ("information_gap", "diffusion_gap"))
         doubt = " The model seldom gave an answer that the task allows, so this says little."
         yield (
-            f"In {counted(len(runs), 'run')}, the news reached {heard:.0%} of the agents on "
-            f"average, and {told:.0%} passed it on.{doubt * is_low_mass(runs)}"
+            f"In {counted(len(runs), 'run')} of {tasks_of(results.study)[0].model_name}, the news "
+            f"reached {heard:.0%} of the agents on average, "
+            f"and {told:.0%} passed it on.{doubt * is_low_mass(runs)}"
         )
     findings = [finding for finding in claims(results) if finding.question.claimed is not None]
     verdicts = {row.test: row for row in verdicts_in(results.whole, "diffusion_claims")}
     plain = {finding.question.claim: PLAIN[finding.question.measure] for finding in findings}
-    for claim, verdict in _on_claims(findings, verdicts).items():
-        yield f"{plain[claim]} {verdict.capitalize()}."
+    for claim, rows in _rows_by_claim(findings, verdicts).items():
+        mixed = f" {tally_of(rows)}" if len({row.verdict for row in rows}) > 1 else ""
+        yield f"{plain[claim]} {weakest(rows).verdict.capitalize()}.{mixed}"
 
 
 def methods(results: Results) -> Iterator[str]:

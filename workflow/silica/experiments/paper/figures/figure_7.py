@@ -71,7 +71,8 @@ def _panel(axes: Axes, results: Results, title: str, label: str, values: dict[st
     )
     for end in ("low", "high"):
         points[end] = [getattr(values[model], end, math.nan) for model in points["model"]]
-    kin = points[points["family"].notna() & points.duplicated("family", keep=False)]
+    unfitted = points.loc[[not roster[model].fitted for model in points["model"]]]
+    kin = unfitted[unfitted["family"].notna() & unfitted.duplicated("family", keep=False)]
     parts.plot(sns.lineplot, axes, kin, "size", "value", units="family", estimator=None, **FAMILY)
     parts.model_points(axes, results, points, "size", "value", s=30, lw=0.4)
     thinkers = points[[roster[model].thinking for model in points["model"]]]

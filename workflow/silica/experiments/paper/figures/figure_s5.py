@@ -22,7 +22,8 @@ LABELLED_ROUNDS = 16  # with more, a tile has no room for its number
 
 def draw(results: Results) -> theme.Page:
     samples = {model: results.sample(model, CELL, min_runs=1) for model in results.models}
-    model = next((model for model, sample in samples.items() if sample), None)
+    played = [model for model, sample in samples.items() if sample]
+    model = min(played, key=lambda model: samples[model].low_mass, default=None)
     if model is None:
         return parts.empty_page(f"Public goods is absent: {parts.reasons(samples)}.")
     sample, game = samples[model], results.game(CELL)
@@ -45,8 +46,9 @@ def draw(results: Results) -> theme.Page:
     _transcript(bottom.subplots(), turns, spoken)
     figure.notes.append(
         f"{parts.marked(model, sample)}, public goods at baseline, run "
-        f"{number}: of the roster's first model to play it, the run nearest the median "
-        "contribution. The red frame marks the decision that is shown in full."
+        f"{number}: the run nearest the median contribution, by the first model that played it, "
+        "with those that seldom replied legally put last. The red frame marks the decision that is "
+        "shown in full."
     )
     parts.note_low_mass(figure, results, [sample])
     return figure
