@@ -67,7 +67,7 @@ def test_a_lineage_fits_one_page_and_needs_only_an_archive(target):
     )
     said = text_of(f"reports/reference/lineage/{target}.pdf")
     assert said.count("\f") == 1 and "status:" in said
-    first = run_files(load_study("reference").task("SmolLM2-135M", "dilemma.baseline"))[0]
+    first = run_files(load_study("reference").task("SmolLM2-360M", "dilemma.baseline"))[0]
     weights = read_provenance(first)["weights"]
     shown = weights["revision"] in said and weights["checksum"][:12] in said
     assert shown == (target != "table_s7")
