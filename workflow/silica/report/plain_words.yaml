@@ -9,7 +9,7 @@ Coin:
   where: \bcoin\b
   means: A guess that makes every option equally likely. Even that is worth several participants where people's choices are evenly spread, so a model must do better.
 Base rate:
-  means: How often people chose each option overall. Beating it means predicting single choices better. That is easier than predicting how conditions differ, which is what worth asks.
+  means: How often people chose each option overall. Beating it means predicting single choices better. Worth asks something else, which is to predict how conditions differ.
 Plan:
   where: its plan
   means: The design that was fixed beforehand. Unless the study has its own, it is the one that the paper on the games describes.

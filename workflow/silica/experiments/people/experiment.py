@@ -47,8 +47,8 @@ class People(Experiment):
     """The models that are asked; by default all. One that reasons first or generates is shown as
     absent."""
     dilemma_models: list[str] | None = None
-    """Those of them that are asked about the dilemma, which takes most of the time; by default
-    all."""
+    """The models that are asked about the dilemma; by default all that are asked. The dilemma
+    takes most of the time."""
     rounds: Annotated[int, Field(ge=1, le=sources.ROUNDS)] = sources.ROUNDS
     """The dilemma's rounds that are asked about. 10 cost 3,223 prompts a model, 2 cost 200, and 1
     costs 56."""

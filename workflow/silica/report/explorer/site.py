@@ -142,11 +142,11 @@ def _publishable(path: Path) -> bytes:
     if b'"request"' not in content:
         return content
     decisions, provenance = read_run(path)
-    if (
-        told := json.loads(json.dumps(provenance), object_hook=with_request_published)
-    ) == provenance:
+    published = json.loads(json.dumps(provenance), object_hook=with_request_published)
+    if published == provenance:
         return content
-    decisions.write_parquet(copy := BytesIO(), metadata={"silica": json.dumps(told)})
+    copy = BytesIO()
+    decisions.write_parquet(copy, metadata={"silica": json.dumps(published)})
     return copy.getvalue()
 
 
