@@ -166,8 +166,14 @@ def methods(study: StudyName = None) -> None:
 
 @steps.command()
 def keep_warm(parent: int) -> None:
+    from silica.experiments.people.sources import dilemmas
+    from silica.study.experiment import study_schema
+
+    # Nothing here may start a thread, as reading a study's tables would: a copy gets none.
     for module in SLOW_TO_IMPORT:
         import_module(module)
+    study_schema().model_rebuild()
+    dilemmas()  # a large file, which is remembered by its content
     warm.Server(main, parent).serve_forever()
 
 

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
@@ -163,5 +164,6 @@ def is_unset(value: object) -> bool:
     return value is None
 
 
+@cache
 def up_to(amount: int) -> tuple[int, ...]:
     return tuple(range(amount + 1))

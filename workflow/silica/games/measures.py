@@ -44,9 +44,12 @@ def all_measures(game: Game, decisions: Sequence[Decision]) -> Outcomes:
     """A run's outcomes, and the sums by round from which WITHIN_ROUNDS is worked out."""
     role = game.for_analysis.roles.get(WITHIN_ROUNDS)
     sums: dict[str, dict[int, float]] = {name: defaultdict(float) for name in SUMS}
+    count, x, y, xx, xy = sums.values()
     for d in decisions if game.repeated else ():
         if d.facing is not None and role in (None, d.role):
-            terms = (1, d.facing, d.action, d.facing**2, d.facing * d.action)
-            for name, term in zip(SUMS, terms, strict=True):
-                sums[name][d.round] += term
+            count[d.round] += 1
+            x[d.round] += d.facing
+            y[d.round] += d.action
+            xx[d.round] += d.facing**2
+            xy[d.round] += d.facing * d.action
     return game.outcomes(decisions) | sums

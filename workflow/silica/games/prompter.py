@@ -38,6 +38,7 @@ class Prompter:
 
     def __init__(self, game: Any, apparatus: Apparatus) -> None:
         self.game, self.apparatus, self.common = game, apparatus, apparatus.common_words
+        self._is_retold = "story" in apparatus.custom_words
         self._frames: dict[tuple[str, tuple[int, ...], int], Prompt] = {}
 
     def prompt(self, decision: Decision) -> Prompt:
@@ -63,7 +64,7 @@ class Prompter:
     def situation(self, decision: Decision) -> str:
         say = self.say
         # A shipped game says which passages get the round, and config's retellings rely on that.
-        if self.game.source_file or "story" not in self.apparatus.custom_words:
+        if self.game.source_file or not self._is_retold:
             values = say.values | {"round": decision.round}
             say = Words(say.story, say.apparatus, values, say.common)
         return _text(self.game.situation(decision, say), self.game.situation)

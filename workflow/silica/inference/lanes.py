@@ -11,6 +11,7 @@ from typing import TypeVar
 Lane = TypeVar("Lane")
 Job = TypeVar("Job")
 Done = TypeVar("Done")
+FAN_OUT = 32  # a prefix this long, if all prompts share it, is evaluated before the lanes part
 
 
 def side_by_side(

@@ -42,6 +42,11 @@ class Saved:
         self._bytes = 0
         self._lock = RLock()
 
+    @property
+    def has_room(self) -> bool:
+        """Whether half of the budget is left, for prefixes that are known to recur."""
+        return self._bytes < self.budget // 2
+
     def path(self, tokens: Tokens) -> list[tuple[Segment, int]]:
         """The segments that `tokens` runs through, each with the position where it leaves."""
         path, segment, end = [], self._root, 0

@@ -1,16 +1,19 @@
 """Work a whole study out again from its record, and say where the stored files differ."""
 
+import multiprocessing
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from functools import partial
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
 from silica.analysis.verdicts.stored import verdicts_text
 from silica.core.errors import SilicaError
+from silica.core.processes import collect_seldom
 from silica.provenance import compare
 from silica.provenance.replay import faults_in_run
 from silica.record.identity import identities, reworded
@@ -23,30 +26,57 @@ from silica.report.explorer import outline, site
 from silica.report.methods.sections import methods_texts
 from silica.report.statistics import stat_tests_text
 from silica.study.registration import Target, load_registration, verdict_files
-from silica.study.study import Study, Task
+from silica.study.study import Study, Task, load_study
 
-Check = Callable[[], Iterator[str]]
+Check = tuple[str, Callable[[], Iterator[str]]]  # what kind of thing it looks at, and how
+WORTH_SHARING = 500  # runs
+MOST_PROCESSES = 4  # each holds the study's outcomes
 
 
 def verify(study: Study, checked: Counter[str]) -> Iterator[str]:
     """Yield each fault. `checked` counts what was looked at, and the cells not yet played."""
-    with ThreadPoolExecutor(1) as aside:
-        for kind, check in _checks(study, checked, aside):
-            checked[kind] += 1
-            try:
-                yield from check()
-            except (SilicaError, OSError, pl.exceptions.PolarsError) as error:
-                yield str(error)
+    checks = list(_checks(study, checked))
+    processes = min(os.cpu_count() or 1, MOST_PROCESSES)
+    if processes == 1 or sum(task.runs for task in study.tasks.values()) < WORTH_SHARING:
+        for check in checks:
+            yield from _faults(check, checked)
+        return
+    # A fork would lack the threads of polars.
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), collect_seldom)
+    try:
+        for faults, counts in pool.map(partial(_elsewhere, study.name), range(len(checks))):
+            checked.update(counts)
+            yield from faults
+    except BrokenProcessPool:
+        raise SilicaError("a check was killed; the machine may be out of memory") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
-def _checks(study: Study, checked: Counter[str], aside: Executor) -> Iterator[tuple[str, Check]]:
+def _faults(check: Check, checked: Counter[str]) -> Iterator[str]:
+    kind, look = check
+    checked[kind] += 1
+    try:
+        yield from look()
+    except (SilicaError, OSError, pl.exceptions.PolarsError) as error:
+        yield str(error)
+
+
+def _elsewhere(study: str, number: int) -> tuple[list[str], Counter[str]]:
+    """Make one check in a process of the pool. Return its faults, and what it looked at."""
+    checks, checked = _opened(study)
+    checked.clear()
+    return list(_faults(checks[number], checked)), checked
+
+
+@cache
+def _opened(study: str) -> tuple[list[Check], Counter[str]]:
+    checked = Counter[str]()
+    return list(_checks(load_study(study), checked)), checked
+
+
+def _checks(study: Study, checked: Counter[str]) -> Iterator[Check]:
     folders, registration = study.folders, load_registration()
-    # A notebook runs in a process of its own, so it can use another core during the replays.
-    executed = {
-        question: aside.submit(notebooks.executed, study, question)
-        for question in registration.within(study).questions
-        if places.notebook_path(study, question).exists()
-    }
     for task in study.tasks.values():
         if task.manifest.exists():
             yield "cells", partial(_runs, task, checked)
@@ -67,8 +97,9 @@ def _checks(study: Study, checked: Counter[str], aside: Executor) -> Iterator[tu
             yield "tables", partial(_target, study, target)
         elif target.paths(folders)[-1].exists() and target.fragment(folders).exists():
             yield "pages", partial(_target, study, target)
-    for question, book in executed.items():
-        yield "pages", partial(_notebook, study, question, book)
+    for question in registration.within(study).questions:
+        if places.notebook_path(study, question).exists():
+            yield "pages", partial(_notebook, study, question)
     if places.report_page(study).exists():
         yield "pages", lambda: _files(page.report_files(study))
     if outline.folder(study).exists():
@@ -121,9 +152,9 @@ def _files(expected: Iterable[tuple[Path, str]]) -> Iterator[str]:
         yield from compare.texts(path, text) if path.exists() else [f"{path} is missing"]
 
 
-def _notebook(study: Study, question: str, book: Future[Any]) -> Iterator[str]:
+def _notebook(study: Study, question: str) -> Iterator[str]:
     """Run it again, since the report copies its counts. The stored notebook's code is not run."""
-    expected = "\n".join(page.shown_in(book.result()))
+    expected = "\n".join(page.shown_in(notebooks.executed(study, question)))
     where = f"{places.notebook_path(study, question)}, as shown"
     return compare.lines(where, page.chapter(study, question), expected)
 

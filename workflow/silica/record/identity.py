@@ -64,6 +64,7 @@ def reworded(task: Task) -> set[str]:
     return {key for key, value in today.items() if stored[key] != value}
 
 
+@cache
 def _todays_recipe(task: Task) -> dict[str, Any]:
     cell = task.cell
     shared: dict[str, Any] = {
@@ -71,8 +72,9 @@ def _todays_recipe(task: Task) -> dict[str, Any]:
         "game_version": cell.game.version,
         "rules": cell.game.model_dump(mode="json", exclude=set(cell.game.analysis_only)),
     }
+    apparatus = cell.apparatus.model_copy(update={"temperature": 1})  # no prompt shows it
     try:
-        shared["prompts"] = rendered(cell.game, cell.apparatus, task.model is not None)
+        shared["prompts"] = rendered(cell.game, apparatus, task.model is not None)
     except SilicaError as error:
         raise SilicaError(f"config/cells.yaml: {cell.name}: {error}") from None
     if task.model and cell.apparatus.population:

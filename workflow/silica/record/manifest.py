@@ -34,6 +34,7 @@ def is_intact(path: Path) -> bool:
     return path.is_file() and path.stem.endswith(checksum(path)[:8])
 
 
+@cache
 def plan_of(task: Task) -> str:
     return digest([recipe(task), task.model and task.model.slug, task.seed(0), task.runs])
 

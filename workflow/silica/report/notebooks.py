@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -23,6 +24,10 @@ from silica.study.registration import Target, load_registration
 from silica.study.study import Study, load_study
 
 MAX_SOCKET_PATH = 95  # bytes, with room for the number that Jupyter appends
+KERNEL = (
+    "from silica.core.processes import collect_seldom; collect_seldom(); "
+    "from ipykernel.kernelapp import launch_new_instance; launch_new_instance()"
+)
 REPLACED = {"heading", "targets"}  # the tags of cells for which the report has its own
 
 
@@ -131,7 +136,8 @@ def _private_kernel() -> Iterator[Any]:
     from traitlets.config import Config
 
     with TemporaryDirectory() as folder:
-        write_kernel_spec(Path(folder, "kernels", "python3"))
+        start = [sys.executable, "-P", "-c", KERNEL, "-f", "{connection_file}"]
+        write_kernel_spec(Path(folder, "kernels", "python3"), overrides={"argv": start})
         # A socket in a private folder needs no free port and is closed to other users.
         local = {"transport": "ipc", "ip": f"{folder}/kernel"}
         fits = len(os.fsencode(local["ip"])) <= MAX_SOCKET_PATH

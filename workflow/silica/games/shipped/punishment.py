@@ -39,18 +39,12 @@ class Punishment(PublicGoods):
 
     def after_round(self, number: int, history: list[Round]) -> Play:
         contributions = history[-1].contributions
-        everyone = range(self.players)
+        points, shown = up_to(self.limit), tuple(history[-self.memory :])
         spent = {
             (player, target): Decision(
-                player,
-                number,
-                "punisher",
-                up_to(self.limit),
-                tuple(history[-self.memory :]),
-                other=target,
-                facing=contributions[target],
+                player, number, "punisher", points, shown, target, contributions[target]
             )
-            for player, target in permutations(everyone, 2)
+            for player, target in permutations(range(self.players), 2)
         }
         yield list(spent.values())
         deductions = [0] * self.players

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from silica.inference import devices, llama, sizing
 from silica.inference.exact import scorer, writer
 from silica.inference.exact.trunk import FEWEST, Trunk
-from silica.inference.lanes import side_by_side
+from silica.inference.lanes import FAN_OUT, side_by_side
 from silica.inference.llama import BATCH, MAX_SEQUENCES, Context, api
 from silica.inference.prefixes import Saved
 from silica.inference.requests import Completion, Scored, Written
 from silica.inference.schedule import Asked, Schedule
 from silica.inference.sizing import Room
+from silica.inference.tokens import shared_length
 
 SAVED_BYTES = 512 * 2**20
 BLOCK = 32
@@ -42,6 +43,9 @@ class Exact(Schedule):
         def work(trunk: Trunk, numbers: Iterator[int]) -> Iterator[tuple[int, list[Scored]]]:
             return ((number, scorer.score(trunk, items[number])) for number in numbers)
 
+        if len(self._lanes(len(items))) > 1:
+            first, last = items[order[0]].prompt[:-FEWEST], items[order[-1]].prompt
+            self._lanes(1)[0].approach(first[: shared_length(first, last)], FAN_OUT)
         return side_by_side(self._lanes(len(items)), order, work)
 
     def write(self, completions: Sequence[Completion]) -> Iterator[tuple[int, Written, int]]:

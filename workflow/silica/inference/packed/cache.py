@@ -35,6 +35,7 @@ class Cell:
 class Cache:
     def __init__(self, context: Context) -> None:
         self.context = context
+        self.batch = context.batch  # the most tokens in a decode
         self.clear()
 
     def clear(self) -> None:
@@ -78,7 +79,7 @@ class Cache:
 
     def _next_batch(self) -> Iterator[Cell]:
         outputs = 0
-        for _ in range(min(self.context.batch, len(self.queue))):
+        for _ in range(min(self.batch, len(self.queue))):
             outputs += self.queue[0].reader is not None
             if outputs > self.context.outputs:
                 return

@@ -67,7 +67,7 @@ class Scoring(Job):
             self._branch(cache, self._wanted.popleft())
 
     def anticipate(self, cache: Cache) -> None:
-        room = cache.context.batch - len(cache.queue)
+        room = cache.batch - len(cache.queue)
         if self.will_fork and self.will_fork <= len(cache.free) and self.reserved <= room:
             self.will_fork = 0
             for path in self._tally.first_steps():

@@ -32,8 +32,9 @@ class Lane:
         self._interrupted = False
         self.generated = 0  # tokens decoded that the model wrote itself
 
-    def work(self, jobs: Iterator[Job]) -> Iterator[Any]:
-        """Yields each job's result, and None after every decode."""
+    def work(self, jobs: Iterator[Job], batch: int) -> Iterator[Any]:
+        """Yield each job's result, and None after every decode of up to `batch` tokens."""
+        self._cache.batch = batch
         if self._interrupted:
             self._cache.clear()
             self._jobs.clear()
@@ -58,7 +59,7 @@ class Lane:
 
     def _fill(self, upcoming: deque[Job], jobs: Iterator[Job]) -> int:
         admitted = 0
-        while len(self._cache.queue) < self.context.batch:
+        while len(self._cache.queue) < self._cache.batch:
             upcoming += islice(jobs, 0 if upcoming else 1)
             if not upcoming:
                 # Beside a GPU, reading the logits of replies that could be skipped costs more.
@@ -125,8 +126,10 @@ class Lane:
     def _save_prompts(self) -> None:
         for job in self._jobs:
             if job.to_save and job.track.decoded >= len(job.to_save):
-                # Most histories never come again, and a copy keeps the device waiting.
-                wanted = not job.last_word or self._saved.recurs(job.to_save)
+                # Most histories never come again. A copy keeps a GPU waiting, and once the budget
+                # is spent it pushes another out.
+                is_free = not self._ahead and self._saved.has_room
+                wanted = not job.last_word or is_free or self._saved.recurs(job.to_save)
                 if wanted and self._is_intact(job.track):
                     self._saved.add(self.context, job.track.sequence, job.to_save)
                 job.to_save = ()

@@ -1,7 +1,7 @@
 """The packed schedule's lanes, and the order of their work.
 
-On a CPU each core is a lane. On a GPU two lanes take turns: while one decodes, the other reads
-its logits and tokenises its next prompts.
+On a CPU each core is a lane, if there is enough work. On a GPU two lanes take turns: while one
+decodes, the other reads its logits and tokenises its next prompts.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -12,7 +12,7 @@ from typing import Any
 from silica.core.room import host_memory
 from silica.inference import sizing
 from silica.inference.draft import Draft
-from silica.inference.lanes import side_by_side
+from silica.inference.lanes import FAN_OUT, side_by_side
 from silica.inference.llama import MAX_SEQUENCES, OutOfMemoryError, api
 from silica.inference.packed.jobs import Job, Scoring, Writing
 from silica.inference.packed.lane import Lane
@@ -22,14 +22,17 @@ from silica.inference.schedule import Asked, Schedule
 from silica.inference.sizing import Room
 from silica.inference.tokens import Tokens, shared_length
 
-# Tokens in a decode, and sequences. The CPU's flash attention works in tiles of 64 tokens, and
-# every token of a decode pays a little for the others' cells. Each reply takes a sequence, and
-# with fewer a game of 21 replies could not fill a decode.
-ON_CPU = (64, 128)
+# Tokens in a decode, and sequences. Each reply takes a sequence.
+ON_CPU = (512, MAX_SEQUENCES)
 ON_GPU = ((1024, MAX_SEQUENCES), (512, 128), (256, 64))
 SAVED_BYTES, MOST_SAVED_BYTES = 2**30, 4 * 2**30
 LANE_BYTES = 2 * 2**30  # for all caches on a CPU, unless two need more
-FAN_OUT = 32  # a prefix this long, if all prompts share it, is evaluated before the lanes part
+# The CPU's flash attention works in tiles of this many tokens, and is slow on less than one. Every
+# token of a decode pays for the others' cells, so a lane with much to do decodes one at a time.
+TILE = 64
+# The fewest prompts for each lane on a CPU. Fewer would leave its tiles part-filled and its core
+# idle at the end, so they go into large decodes that all threads share.
+PROMPTS_A_LANE = 8
 
 
 class Packed(Schedule):
@@ -65,7 +68,8 @@ class Packed(Schedule):
             last_word = all(reply.endswith("}") for reply in asked[number].replies)
             return Scoring(number, self.item(asked[number]), last_word)
 
-        return self._run(self._scoring_lanes(len(asked)), asked, job)
+        lanes = self._scoring_lanes(len(asked) if self.layers else len(asked) // PROMPTS_A_LANE)
+        return self._run(lanes, asked, job)
 
     def write(self, completions: Sequence[Completion]) -> Iterator[tuple[int, Written, int]]:
         prompts = [self.prompt(completion) for completion in completions]
@@ -88,26 +92,28 @@ class Packed(Schedule):
         if len(lanes) > 1:
             self._evaluate_common(lanes[0], job(order[0]).prompt, job(order[-1]).prompt)
         self.share_threads([lane.context for lane in lanes])
-        yield from side_by_side(lanes, order, lambda lane, share: lane.work(map(job, share)))
+        is_whole = self.layers or len(asked) < 2 * PROMPTS_A_LANE
+        batch = self.room.batch if is_whole else TILE
+        yield from side_by_side(lanes, order, lambda lane, own: lane.work(map(job, own), batch))
 
     def _evaluate_common(self, lane: Lane, first: Tokens, last: Tokens) -> None:
         common = first[: shared_length(first, last)]
         saved = self._saved.path(common)
         if len(common) - (saved[-1][1] if saved else 0) >= FAN_OUT:
             self.share_threads([lane.context])
-            list(lane.work(iter([Job(common)])))
+            list(lane.work(iter([Job(common)]), self.room.batch))
 
     def _lane(self, room: Room, needed: bool = False) -> Lane:
         context = self.context(room, needed=needed)
         return Lane(context, self._saved, self._device, ahead=bool(self.layers))
 
-    def _scoring_lanes(self, prompts: int) -> list[Lane]:
-        while len(self._lanes) < min(self._most_lanes, prompts):
+    def _scoring_lanes(self, wanted: int) -> list[Lane]:
+        while len(self._lanes) < min(self._most_lanes, wanted):
             try:
                 self._lanes.append(self._lane(self.room))
             except OutOfMemoryError:
                 self._most_lanes = len(self._lanes)
-        return self._lanes[: max(1, prompts)]
+        return self._lanes[: max(1, wanted)]
 
     def _writing_lane(self, prompts: list[Tokens], budget: int) -> Lane:
         """A lane with room for as many completions as it can write at once, if memory allows."""
