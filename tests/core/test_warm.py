@@ -76,8 +76,17 @@ def test_a_copy_ends_as_the_job_would(server, tmp_path, monkeypatch, code, statu
     assert job("render", code, cwd=tmp_path) == (False, found)
 
 
-def test_a_model_s_job_is_never_a_copy(server):
-    assert (job("simulate", "pass")[0], job("judge", "pass")[0]) == (False, True)
+def test_only_the_listed_steps_are_copies(server):
+    assert (job("quantise", "pass")[0], job("judge", "pass")[0]) == (False, True)
+
+
+def test_the_warm_process_leaves_llama_cpp_and_the_devices_to_each_copy():
+    code = (
+        "import sys; from silica.cli import steps; "
+        "steps.warm.Server = lambda *_: sys.exit(str('llama_cpp' in sys.modules)); "
+        "steps.keep_warm(0)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).stderr == b"False\n"
 
 
 def test_a_killed_copy_fails_its_job(server):

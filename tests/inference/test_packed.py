@@ -193,6 +193,6 @@ def test_an_error_in_one_lane_stops_the_others():
 def test_a_cpu_fills_its_last_decode_with_replies(beside_a_gpu, decodes):
     item = Item((1, 2, 3), tuple((first, 5) for first in range(4)), (0.7,))
     lane = Lane(Checker(1, 200, 64, 8), Saved(1000), nullcontext(), beside_a_gpu)
-    *others, (_, answers), last = lane.work(iter([Scoring(0, item, True)]), lane.context.batch)
+    *others, (_, answers), last = lane.work(iter([Scoring(0, item, True)]))
     assert [*others, last] == [None] * decodes
     assert_within_the_bound(answers, item, 1)

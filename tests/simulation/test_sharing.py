@@ -12,6 +12,7 @@ from support.commands import SMALL, build_weights
 from support.scripted import write_study
 
 CELLS = ["money_request.baseline", "money_request.temperature_0.3"]
+ALIKE = "money_request.c1"  # the same persona, with another story
 
 
 @pytest.fixture
@@ -19,7 +20,7 @@ def play(workdir, gguf, monkeypatch):
     """`play(invocation, cell)` plays it afresh, and gives its distributions and its tokens."""
     study = write_study(
         models=[{"name": "A", "path": str(gguf(SMALL, "Q8_0"))}],
-        cells=CELLS,
+        cells=[*CELLS, ALIKE],
         runs={"one_shot": 1},
         inference={"gpu_layers": 0, "context": 512},
     )
@@ -53,4 +54,19 @@ def test_another_temperature_costs_no_token_and_changes_no_bit(play):
 
     for file in sharing.FOLDER.glob("*/*.sqlite"):
         file.write_text("damaged " * 100)
-    assert play("second", CELLS[0]) == (warm, cost)
+    again, tokens = play("second", CELLS[0])
+    assert again == warm
+    assert 0 < tokens < 20  # the replies are read again, after the prompt is taken from the shelf
+
+
+def test_a_prefix_from_another_job_saves_its_tokens_and_changes_no_bit(play):
+    alone, cost = play("first", ALIKE)
+    play("second", CELLS[0])
+    after, fewer = play("second", ALIKE)
+    assert after == alone
+    assert fewer < cost - 10
+
+    for file in sharing.FOLDER.glob("prefixes/cache.db*"):
+        file.unlink()
+    (sharing.FOLDER / "prefixes/cache.db").write_text("damaged " * 100)
+    assert play("third", ALIKE) == (alone, cost)

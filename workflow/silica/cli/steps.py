@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from silica.inference.roster import Weights
 
 SLOW_TO_IMPORT = (
+    "silica.simulation.job",
     "silica.render.deliver",
     "silica.render.theme",
     "matplotlib.backends.backend_pdf",

@@ -22,8 +22,18 @@ from contextlib import suppress
 from pathlib import Path
 
 ADDRESS = "SILICA_WARM"
-# A model's job is long, and must load its libraries with its own devices and threads.
-STEPS = {"aggregate", "gather", "statistics", "judge", "render", "notebook", "explorer", "report"}
+# The process never imports llama.cpp, so a simulation loads it with its own devices and threads.
+STEPS = [
+    "simulate",
+    "aggregate",
+    "gather",
+    "statistics",
+    "judge",
+    "render",
+    "notebook",
+    "explorer",
+    "report",
+]
 STREAMS = [0, 1, 2]
 
 
@@ -47,7 +57,7 @@ def start() -> None:
 
 def delegate(arguments: list[str]) -> int | str | None:
     """Have a copy run the command, and return what to exit with; None if no copy can."""
-    if ADDRESS not in os.environ or arguments[:1] != ["step"] or STEPS.isdisjoint(arguments[1:2]):
+    if ADDRESS not in os.environ or arguments[:2] not in (["step", step] for step in STEPS):
         return None
     with socket.socket(socket.AF_UNIX) as connection:
         try:
@@ -58,7 +68,7 @@ def delegate(arguments: list[str]) -> int | str | None:
         request = [arguments, str(Path.cwd()), dict(os.environ)]
         connection.sendall(f"{json.dumps(request)}\n".encode())
         status = connection.recv(1)
-    return status[0] if status else "error: the job was killed; the machine may be out of memory"
+    return status[0] if status else "error: the job crashed, or was killed for want of memory"
 
 
 class Server(socketserver.ForkingMixIn, socketserver.UnixStreamServer):

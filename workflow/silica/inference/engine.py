@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager, closing, suppress
 from dataclasses import asdict
 from functools import partial
 from itertools import product
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from silica.core.processes import note
-from silica.inference import devices, llama, log, sizing
+from silica.inference import devices, llama, log, shelf, sizing
 from silica.inference.chat import PLAIN_ANSWER, plain_template
 from silica.inference.exact.schedule import Exact
 from silica.inference.forked import Forked, PackedForked
@@ -96,6 +96,12 @@ class Engine(AbstractContextManager["Engine"]):
 
     def __exit__(self, *_: object) -> None:
         self.model.close()
+
+    def share_prefixes(self, folder: Path, owner: str) -> None:
+        """Use a `Shelf` on a CPU. A GPU evaluates a prefix sooner than a disk brings it."""
+        if self._worker.saved and not self._gpus:
+            with suppress(*shelf.FAULTS):
+                self._worker.saved.shelf = shelf.Shelf(folder, owner)
 
     def score(self, questions: Sequence[Question]) -> Iterator[tuple[int, Scored]]:
         return self._worker.score(questions)

@@ -10,6 +10,7 @@ from threading import RLock
 from typing import Any
 
 from silica.inference.llama import Context
+from silica.inference.shelf import Shelf
 from silica.inference.tokens import Tokens, shared_length
 
 SCRATCH = 1  # the sequence through which a state passes
@@ -36,6 +37,7 @@ class Saved:
 
     def __init__(self, budget: int) -> None:
         self.budget = budget
+        self.shelf: Shelf | None = None  # where other jobs leave theirs
         self._root = Segment(0, ())
         self._recent: OrderedDict[Segment, None] = OrderedDict()
         self._met: set[int] = set()
@@ -51,10 +53,11 @@ class Saved:
         """The segments that `tokens` runs through, each with the position where it leaves."""
         path, segment, end = [], self._root, 0
         with self._lock:
-            while end < len(tokens) and (child := segment.children.get((end, tokens[end]))):
+            while end < len(tokens) and (child := self._child(segment, tokens, end)):
                 segment = child
                 end += shared_length(segment.tokens, tokens[end : end + LONGEST])
                 path.append((segment, end))
+            self._touch(path)
         return path
 
     def recurs(self, tokens: Tokens) -> bool:
@@ -80,18 +83,32 @@ class Saved:
             while start < len(tokens):
                 end = min(len(tokens), start + LONGEST)
                 context.copy(sequence, SCRATCH, start, end)
-                segment = Segment(start, tokens[start:end], context.save(SCRATCH), parent)
+                segment = self._attach(parent, start, tokens[start:end], context.save(SCRATCH))
                 context.remove(SCRATCH)
-                parent.children[start, tokens[start]] = segment
-                self._bytes += segment.state.size
+                if self.shelf:
+                    self.shelf.put(tokens[: start + 1], segment.tokens, segment.state)
                 path.append((segment, end))
                 parent, start = segment, end
-            # Parents are touched last, so the least recently used segment never has children.
-            for segment, _ in reversed(path):
-                self._recent[segment] = None
-                self._recent.move_to_end(segment)
+            self._touch(path)
             while self._bytes > self.budget:
                 oldest, _ = self._recent.popitem(last=False)
                 assert oldest.parent is not None
                 del oldest.parent.children[oldest.start, oldest.tokens[0]]
                 self._bytes -= oldest.state.size
+
+    def _child(self, parent: Segment, tokens: Tokens, start: int) -> Segment | None:
+        if child := parent.children.get((start, tokens[start])):
+            return child
+        shelved = self.shelf and self.shelf.take(tokens[: start + 1])
+        return self._attach(parent, start, *shelved) if shelved else None
+
+    def _attach(self, parent: Segment, start: int, tokens: Tokens, state: Any) -> Segment:
+        segment = parent.children[start, tokens[0]] = Segment(start, tokens, state, parent)
+        self._bytes += state.size
+        return segment
+
+    def _touch(self, path: list[tuple[Segment, int]]) -> None:
+        # Parents are touched last, so the least recently used segment never has children.
+        for segment, _ in reversed(path):
+            self._recent[segment] = None
+            self._recent.move_to_end(segment)

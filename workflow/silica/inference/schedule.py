@@ -9,6 +9,7 @@ from silica.core.errors import SilicaError
 from silica.core.processes import note
 from silica.inference import sizing
 from silica.inference.llama import BATCH, MAX_SEQUENCES, Context, OutOfMemoryError, api
+from silica.inference.prefixes import Saved
 from silica.inference.requests import Completion, Conversation, Question, Scored, Written
 from silica.inference.tally import Item
 from silica.inference.tokens import Tokeniser, Tokens
@@ -25,6 +26,7 @@ class Asked(NamedTuple):
 class Schedule(ABC):
     flash_attention: ClassVar[bool]
     room: sizing.Room  # of each context that scores
+    saved: Saved | None = None  # a recurrent model has no cells to keep in a tree
 
     def __init__(
         self, tokeniser: Tokeniser, context: int, threads: int, layers: int, insist: bool

@@ -77,6 +77,7 @@ class _Player:
     ) -> None:
         assert task.model is not None
         self._task, self._model, self._threads, self._meter = task, task.model, threads, meter
+        self._progress = progress
         self._weights = task.model.backend.provenance()
         self.journal = Journal(journal_of(whole, task.model, adapter))
         self.journals, self._adapter = [self.journal], adapter
@@ -100,9 +101,10 @@ class _Player:
         if model.backend.has_weights:
             check_engine(study)
             setup = local_setup(self._task, self._threads)
-            if self._adapter:  # it has the base's checksum, and must not share the base's answers
-                files = verified(model).gguf, self._adapter
-                return model.backend.open(replace(setup, files=files))
-            return shared(model.backend.open(setup), self._task)
+            if self._adapter:
+                setup = replace(setup, files=(verified(model).gguf, self._adapter))
+            self._progress.engines.append(engine := model.backend.open(setup))
+            # An adapter has the base's checksum, and must not share the base's answers.
+            return engine if self._adapter else shared(engine, self._task)
         heard = partial(served.keep, journal=self.journal)
         return opened(study, model, metered_setup(study, model, self._meter, heard))

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from typing import Any
 
 from silica.core.processes import note
 from silica.simulation.players import Answer, Players, Turn
@@ -24,6 +25,7 @@ class Progress:
         self._step: Sequence[Turn] = ()
         self._in_step = 0  # answers to the step under way
         self._players: Players | None = None
+        self.engines: list[Any] = []  # of the models that run here
 
     def watching(self, players: Players) -> Players:
         self._players = players
@@ -52,6 +54,8 @@ class Progress:
             f"{self.task.model_name} {self.task.cell.name}: {self.runs} of {self.task.runs} runs, "
             f"{self.answers} new answers in {now - self._began:.0f} s"
         )
+        if tokens := sum(engine.evaluated for engine in self.engines):
+            line += f", from {tokens} tokens"
         # At the latest pace: a resumed job races through its journal, and repeats grow with time.
         if self._step and made > self._made_then:
             pace = (now - self._reported) / (made - self._made_then)

@@ -1,6 +1,6 @@
-"""Let the cells of one model share its answers, so that no prompt is evaluated twice.
+"""Let the cells of one model share its answers and prefixes, so that none is evaluated twice.
 
-The answers last for one call of Snakemake on one machine, so none can outlive a change to the code
+They last for one call of Snakemake on one machine, so none can outlive a change to the code
 or the study. Sharing only saves time: a job that cannot read or write them asks its model.
 """
 
@@ -31,12 +31,13 @@ def begin() -> None:
     atexit.register(shutil.rmtree, FOLDER.resolve(), ignore_errors=True)
 
 
-def shared(engine: Answering, task: Task) -> Answering:
+def shared(engine: Any, task: Task) -> Any:
     """The engine of a task's model, which within the workflow shares with that model's others."""
     if not (task.model and (invocation := os.environ.get(INVOCATION))):
         return engine
     # So an answer comes only from the weights, template and device that its run names.
     name = digest([invocation, checksum_of(task.model), engine.about()])[:16]
+    engine.share_prefixes(FOLDER / "prefixes", name)
     return Sharing(engine, FOLDER / name, temperatures_of(task))
 
 

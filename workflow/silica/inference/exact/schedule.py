@@ -20,13 +20,14 @@ BLOCK_WIDTH = 8  # completions written at once where the width must never change
 
 
 class Exact(Schedule):
+    saved: Saved
     flash_attention = False  # it rounds by batch size
 
     def start(self) -> None:
         self.room = Room(self.cells, BATCH, MAX_SEQUENCES, BATCH)
         self._block = 1 if self._rounds_alike() else BLOCK
-        self._saved = Saved(SAVED_BYTES)
-        self._trunks = [Trunk(self.context(self.room, needed=True), self._block, self._saved)]
+        self.saved = Saved(SAVED_BYTES)
+        self._trunks = [Trunk(self.context(self.room, needed=True), self._block, self.saved)]
         self._slots: Context | None = None
         if self.layers and not self._insist:  # the layers must leave room to write
             self._new_slots(self._slot_length(self.limit), FEWEST, needed=True).close()
@@ -69,7 +70,7 @@ class Exact(Schedule):
         """The trunks to score in: up to two, since one prompt cannot keep several cores busy."""
         count = 1 if self.layers else max(1, min(2, self.threads, prompts))
         if count > len(self._trunks):
-            self._trunks.append(Trunk(self.context(self.room), self._block, self._saved))
+            self._trunks.append(Trunk(self.context(self.room), self._block, self.saved))
         self.share_threads([trunk.context for trunk in self._trunks[:count]])
         return self._trunks[:count]
 

@@ -32,9 +32,9 @@ class Lane:
         self._interrupted = False
         self.generated = 0  # tokens decoded that the model wrote itself
 
-    def work(self, jobs: Iterator[Job], batch: int) -> Iterator[Any]:
+    def work(self, jobs: Iterator[Job], batch: int | None = None) -> Iterator[Any]:
         """Yield each job's result, and None after every decode of up to `batch` tokens."""
-        self._cache.batch = batch
+        self._cache.batch = batch or self.context.batch
         if self._interrupted:
             self._cache.clear()
             self._jobs.clear()

@@ -36,13 +36,14 @@ PROMPTS_A_LANE = 8
 
 
 class Packed(Schedule):
+    saved: Saved
     flash_attention = True
 
     def start(self) -> None:
         self._device = Lock() if self.layers else nullcontext()
         # Weights that are on the device leave as much room on the host.
         weights = api.llama_model_size(self.model.handle) if self.layers else 0
-        self._saved = Saved(min(max(SAVED_BYTES, weights), MOST_SAVED_BYTES, host_memory() // 8))
+        self.saved = Saved(min(max(SAVED_BYTES, weights), MOST_SAVED_BYTES, host_memory() // 8))
         sizes = ON_GPU if self.layers else [ON_CPU]
         rooms = [Room(self.cells, batch, count, count) for batch, count in sizes]
         self.room, first = sizing.first_that_fits(
@@ -92,20 +93,19 @@ class Packed(Schedule):
         if len(lanes) > 1:
             self._evaluate_common(lanes[0], job(order[0]).prompt, job(order[-1]).prompt)
         self.share_threads([lane.context for lane in lanes])
-        is_whole = self.layers or len(asked) < 2 * PROMPTS_A_LANE
-        batch = self.room.batch if is_whole else TILE
+        batch = TILE if len(asked) >= 2 * PROMPTS_A_LANE and not self.layers else None
         yield from side_by_side(lanes, order, lambda lane, own: lane.work(map(job, own), batch))
 
     def _evaluate_common(self, lane: Lane, first: Tokens, last: Tokens) -> None:
         common = first[: shared_length(first, last)]
-        saved = self._saved.path(common)
+        saved = self.saved.path(common)
         if len(common) - (saved[-1][1] if saved else 0) >= FAN_OUT:
             self.share_threads([lane.context])
-            list(lane.work(iter([Job(common)]), self.room.batch))
+            list(lane.work(iter([Job(common)])))
 
     def _lane(self, room: Room, needed: bool = False) -> Lane:
         context = self.context(room, needed=needed)
-        return Lane(context, self._saved, self._device, ahead=bool(self.layers))
+        return Lane(context, self.saved, self._device, ahead=bool(self.layers))
 
     def _scoring_lanes(self, wanted: int) -> list[Lane]:
         while len(self._lanes) < min(self._most_lanes, wanted):
