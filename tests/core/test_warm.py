@@ -18,6 +18,7 @@ import os, sys, time
 from silica.core import warm
 
 def main():
+    sys.stdout.reconfigure(errors="backslashreplace")
     print(os.getppid() == int(os.environ["SERVER"]), flush=True)
     print(os.getcwd(), os.environ.get("WORD"), sys.argv[1:], sys.stdin.read())
     exec(sys.argv[3])
@@ -48,7 +49,8 @@ def address(monkeypatch):
 
 @pytest.fixture
 def server(address, monkeypatch):
-    with subprocess.Popen([*COMMAND, "serve", str(os.getpid())]) as process:
+    command = [*COMMAND, "serve", str(os.getpid())]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         assert soon(address.exists)
         monkeypatch.setenv("SERVER", str(process.pid))
         yield process

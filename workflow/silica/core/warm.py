@@ -98,6 +98,7 @@ class _Job(socketserver.StreamRequestHandler):
         sys.argv[1:], folder, environment = json.loads(self.rfile.readline())
         for theirs, ours in zip(streams, STREAMS, strict=True):
             os.dup2(theirs, ours)
+        sys.stdout = os.fdopen(1, "w", closefd=False)  # the old one still takes a pipe for a file
         os.chdir(folder)
         os.environ.clear()
         os.environ.update(environment)
