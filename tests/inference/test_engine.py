@@ -127,6 +127,17 @@ def test_an_agents_prefix_is_kept_across_its_questions_and_its_text(gguf):
 
 
 @pytest.mark.parametrize("schedule", ["exact", "packed"])
+@pytest.mark.parametrize("players", [4, 16])
+def test_two_cores_evaluate_a_new_shared_history_once(gguf, schedule, players):
+    engine = Engine(gguf(SMALL, "Q8_0"), threads=2, gpu_layers=0, schedule=schedule, context=512)
+    history = " ".join(map(str, range(40)))
+    asked = [(Conversation("", f"{history} Seat {n}", "{"), ("a}", "b}")) for n in range(players)]
+    assert len(list(engine.score([Question(*one, 1.0) for one in asked]))) == players
+    tree = engine.tokeniser.tree_size(asked)
+    assert tree <= engine.evaluated < tree + 20  # the history has over 100 tokens
+
+
+@pytest.mark.parametrize("schedule", ["exact", "packed"])
 def test_weights_that_give_nan_are_an_error(gguf, tmp_path, schedule):
     content = gguf(SMALL, "BF16").read_bytes()
     broken = tmp_path / "broken.gguf"

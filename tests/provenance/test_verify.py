@@ -70,6 +70,18 @@ def test_an_altered_decision_is_reported_with_its_file_and_row(study, column, ch
     assert faults(study)[0].startswith(f"{path}, row 7: ")
 
 
+def test_several_processes_find_and_count_what_one_does(study, monkeypatch):
+    alter(run_files(study.task("Scripted", "dilemma.baseline"))[1], 7, "payoff", lambda p: p + 1)
+    Path("reports/scripted/tables/table_3.md").write_text("altered")
+    expected = list(verify(study, alone := Counter()))
+    monkeypatch.setattr("silica.provenance.verify.WORTH_SHARING", 0)
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    monkeypatch.setattr("silica.provenance.verify._faults", None)  # so none can run in this one
+    assert list(verify(study, shared := Counter())) == expected
+    assert shared == alone
+    assert "row 7" in expected[0] and "table_3.md" in expected[-1]
+
+
 def test_an_altered_outcome_or_table_is_reported(study):
     table = Path("reports/scripted/tables/table_3.md")
     lines = table.read_text().splitlines()
