@@ -329,6 +329,12 @@ def test_back_keeps_the_order_the_scrolling_and_the_search_results(page):
     assert state() == before
 
 
+def test_back_keeps_an_order_that_was_chosen_just_before_a_link(page):
+    visit(page).evaluate("['th button', 'tbody a'].map((s) => document.querySelector(s).click())")
+    settled(page).go_back()
+    assert settled(page).url.endswith("#sort=-Model")
+
+
 def test_what_a_decision_faced_is_in_words(page, study):
     row = recorded(study, "Alder-32B", "ultimatum.baseline")[0].row(12, named=True)
     said = visit(page, "model=Alder-32B&cell=ultimatum.baseline&run=0&at=12").inner_text(

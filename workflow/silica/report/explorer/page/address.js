@@ -11,7 +11,9 @@ function linkTo(keys) {
   return `#${new URLSearchParams(given)}`.replaceAll("%2C", ",");
 }
 
-const link = (keys, ...children) => el("a", { href: linkTo(keys) }, children);
+// A step may be still unwritten, and Back must find it.
+const link = (keys, ...children) =>
+  el("a", { href: linkTo(keys), onclick: () => writeAddress("replaceState") }, children);
 const placeOf = (task) => ({ model: task.model, cell: task.cell });
 const keysIn = (hash) => Object.fromEntries(new URLSearchParams(hash.slice(1)));
 
