@@ -12,6 +12,8 @@ from silica.games.shipped.naming import Naming
 from silica.games.shipped.public_goods import PublicGoods
 from silica.inference.engine import Engine
 from silica.inference.exact import schedule as exact_schedule
+from silica.inference.packed import schedule as packed_schedule
+from silica.inference.prefixes import Saved
 from silica.inference.requests import Completion, Conversation, Question
 from silica.simulation.model import Decoding
 from silica.simulation.replies import END_OF_STRING, NEVER
@@ -86,16 +88,21 @@ def test_exact_answers_are_bit_identical_in_any_order(gguf, quantisation, monkey
         assert dict(engine.score([QUESTIONS[index]]))[0] == together[index]
 
 
-def test_packed_stays_close_to_exact_in_any_number_of_lanes(gguf):
+def test_packed_stays_close_to_exact_in_any_number_of_lanes(gguf, monkeypatch):
     exact = dict(load(gguf, "BF16", schedule="exact").score(QUESTIONS))
-    for threads in (1, 3):
+    for threads, fewest in ((1, len(QUESTIONS)), (3, 1)):  # large decodes, then lanes of tiles
+        monkeypatch.setattr(packed_schedule, "PROMPTS_A_LANE", fewest)
         packed = dict(load(gguf, "BF16", schedule="packed", threads=threads).score(QUESTIONS))
         for index, answer in exact.items():
             assert packed[index].probabilities == pytest.approx(answer.probabilities, abs=0.03)
             assert packed[index].legal_mass == pytest.approx(answer.legal_mass, abs=0.03)
 
 
-def test_a_packed_history_is_saved_when_it_has_come_twice(gguf):
+@pytest.mark.parametrize(("has_room", "times"), [(True, 1), (False, 2)])
+def test_a_packed_history_is_saved_at_once_or_if_room_is_short_when_it_recurs(
+    gguf, monkeypatch, has_room, times
+):
+    monkeypatch.setattr(Saved, "has_room", has_room)
     engine = load(gguf, schedule="packed")
 
     def cost(user):
@@ -107,8 +114,8 @@ def test_a_packed_history_is_saved_when_it_has_come_twice(gguf):
     for number in range(3):
         cost("Hm")  # takes the history out of the cache
         costs.append(cost("They gave ten. " * 20 + str(number)))
-    assert min(costs[:2]) > 80
-    assert costs[2] < 20
+    assert min(costs[:times]) > 80
+    assert max(costs[times:]) < 20
 
 
 def test_an_agents_prefix_is_kept_across_its_questions_and_its_text(gguf):
