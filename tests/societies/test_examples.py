@@ -47,7 +47,7 @@ def test_a_population_talks_in_german(workdir, gguf):
 
 
 def test_news_spreads_in_a_town_through_a_real_server(workdir, gguf):
-    with python_server(gguf(SMALL, "Q8_0"), "--n_ctx=2048") as url:
+    with python_server(gguf(SMALL, "Q8_0"), "--n_ctx=2048", "--logits_all=False") as url:
 
         def smaller(settings):
             settings["models"][0]["endpoint"] = url
