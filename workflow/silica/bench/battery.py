@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from silica.bench import peers
@@ -56,20 +57,23 @@ def measure(
     deciders: dict[str, Decide] = {}
     deciders |= {"chat_completion": peers.ChatCompletion(gguf, threads).decide} if chat else {}
     deciders |= {"llama_server": server.decide} if server else {}
-    rate = peers.prompt_rate(tools, gguf, threads) if tools else None
     open_engine = partial(Engine, gguf, schedule=schedule, threads=threads)
-    games = {}
+    games, rates = {}, []
     # Game by game, so that a drift in the machine's speed meets all contenders alike.
     for game, trace in traces.items():
         note(f"timing {game} ...")
         with open_engine(context=CONTEXT) as engine:
             row = games[game] = _ours(engine, trace)
-        row["seconds"]["limit"] = row["tree_tokens"] / rate if rate else None
+        if tools:
+            rates.append(peers.prompt_rate(tools, gguf, threads))
         for peer, decide in deciders.items():
             sample = trace.sample(getattr(size, peer), size.stretch)
             seconds, invalid = _peer(decide, sample, trace.prompts[:1] * WARM_UP)
             row["seconds"][peer] = seconds * row["decisions"] / len(sample)
             row["samples"][peer] = {"decisions": len(sample), "invalid": invalid}
+    rate = fmean(rates) if rates else None
+    for row in games.values():
+        row["seconds"]["limit"] = rate and row["tree_tokens"] / rate
     whole = _with_ratios(_summed(list(games.values())))
     with open_engine(context=CONTEXT) as engine:
         quantisation, about = engine.model.quantisation, engine.about()["engine"]
