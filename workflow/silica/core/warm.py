@@ -52,6 +52,7 @@ def start() -> None:
         stderr=subprocess.DEVNULL,
     )
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    atexit.register(server.wait)  # so that its jobs' time and memory count as this process's
     atexit.register(server.kill)
 
 
